@@ -1,0 +1,3 @@
+"""Multi-criteria Chinese word segmentation."""
+
+__version__ = "0.1.0"
