@@ -1,0 +1,47 @@
+"""What the searches for corpora and for word lists share."""
+
+import codecs
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from cijie.errors import CijieError
+
+# These divide files by purpose, as the SIGHAN bakeoff does, so they are not criteria.
+PURPOSE_FOLDERS = frozenset({"training", "testing", "gold", "train", "dev", "test"})
+
+
+def visible_entries(folder: Path) -> list[Path]:
+    """List a folder in order, without what editors and archivers leave in it."""
+    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__", "~")))
+
+
+def files_of(folder: Path) -> list[Path]:
+    """List the files of a folder and of its purpose folders."""
+    files = []
+    for entry in visible_entries(folder):
+        if not entry.is_dir():
+            files.append(entry)
+        elif entry.name.lower() in PURPOSE_FOLDERS:
+            files += [path for path in visible_entries(entry) if not path.is_dir()]
+    return files
+
+
+def uncompressed_name(path: Path) -> str:
+    """Return the file's name in lower case, without .xz or .gz."""
+    return path.name.lower().removesuffix(".xz").removesuffix(".gz")
+
+
+def only_file(candidates: Sequence[Path], purpose: str, encoding: str) -> Path:
+    """Return the one file that serves `purpose`, refusing to choose among several."""
+    # The bakeoff ships each file twice: as .utf8, and as .txt in GBK or Big5.
+    names = {uncompressed_name(path): path for path in candidates}
+    stem = Path(min(names)).stem
+    if len(candidates) == 2 and set(names) == {f"{stem}.txt", f"{stem}.utf8"}:
+        with suppress(LookupError):
+            if not codecs.lookup(encoding).name.startswith("utf-8"):
+                return names[f"{stem}.txt"]
+        return names[f"{stem}.utf8"]
+    if len(candidates) > 1:
+        raise CijieError(f"{candidates[0]} and {candidates[1]} could both be {purpose}; keep one")
+    return candidates[0]

@@ -1,0 +1,99 @@
+"""Score a segmentation as the SIGHAN bakeoffs do, and average scores as the paper does."""
+
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise, zip_longest
+from math import fsum
+
+from cijie.errors import CijieError
+
+_AVERAGED_CRITERIA = {
+    "Avg.4": ("as", "cityu", "msr", "pku"),
+    "Avg.6": ("as", "cityu", "ctb6", "msr", "pku", "sxu"),
+    "Avg.9": ("as", "cityu", "cnc", "ctb6", "msr", "pku", "sxu", "ud", "zx"),
+}
+
+
+@dataclass(frozen=True)
+class Score:
+    """Counts of words. The properties are percentages, or None where they are undefined."""
+
+    n_gold: int
+    n_predicted: int
+    n_correct: int
+    # Gold words outside the known words; None when no word list was given.
+    n_oov: int | None = None
+    n_oov_correct: int | None = None
+
+    @property
+    def precision(self) -> float | None:
+        return _percent(self.n_correct, self.n_predicted)
+
+    @property
+    def recall(self) -> float | None:
+        return _percent(self.n_correct, self.n_gold)
+
+    @property
+    def f1(self) -> float | None:
+        return _percent(2 * self.n_correct, self.n_gold + self.n_predicted)
+
+    @property
+    def oov_rate(self) -> float | None:
+        return _percent(self.n_oov, self.n_gold)
+
+    @property
+    def oov_recall(self) -> float | None:
+        return _percent(self.n_oov_correct, self.n_oov)
+
+    @property
+    def iv_recall(self) -> float | None:
+        if self.n_oov is None or self.n_oov_correct is None:
+            return None
+        return _percent(self.n_correct - self.n_oov_correct, self.n_gold - self.n_oov)
+
+
+def score(
+    gold: Iterable[Sequence[str]],
+    predicted: Iterable[Sequence[str]],
+    known_words: Container[str] | None = None,
+) -> Score:
+    """Count the predicted words that start and end where a gold word does.
+
+    Both sides must spell the same sentences, or offsets would compare unrelated words.
+    """
+    n_gold = n_predicted = n_correct = n_oov = n_oov_correct = 0
+    for number, (gold_words, words) in enumerate(zip_longest(gold, predicted), 1):
+        if gold_words is None or words is None:
+            side = "gold" if gold_words is None else "predicted"
+            raise CijieError(f"the {side} text ends before sentence {number}")
+        if "".join(gold_words) != "".join(words):
+            raise CijieError(f"sentence {number}: the predicted words do not spell the gold text")
+        predicted_spans = set(_spans(words))
+        n_gold += len(gold_words)
+        n_predicted += len(words)
+        for word, span in zip(gold_words, _spans(gold_words), strict=True):
+            is_correct = span in predicted_spans
+            n_correct += is_correct
+            if known_words is not None and word not in known_words:
+                n_oov += 1
+                n_oov_correct += is_correct
+    if known_words is None:
+        return Score(n_gold, n_predicted, n_correct)
+    return Score(n_gold, n_predicted, n_correct, n_oov, n_oov_correct)
+
+
+def averages(values: Mapping[str, float]) -> dict[str, float]:
+    """Return the paper's Avg.4, Avg.6 and Avg.9, each only if all its criteria have a value."""
+    return {
+        name: fsum(values[criterion] for criterion in criteria) / len(criteria)
+        for name, criteria in _AVERAGED_CRITERIA.items()
+        if all(criterion in values for criterion in criteria)
+    }
+
+
+def _spans(words: Sequence[str]) -> Iterable[tuple[int, int]]:
+    return pairwise(accumulate(map(len, words), initial=0))
+
+
+def _percent(part: int | None, whole: int | None) -> float | None:
+    return 100 * part / whole if part is not None and whole else None

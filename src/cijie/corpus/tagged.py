@@ -1,0 +1,50 @@
+"""Read word/TAG and word_TAG text, People's Daily style included."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from cijie.corpus.lines import LineError, filled_lines, quote
+
+# The tag follows the last separator, so 1/2/m is the word 1/2. People's Daily closes a compound
+# name after a tag, as in 电台/n]nt or 电台/n]/nt.
+_TAGGED = {
+    "/": re.compile(r"(?P<word>.*?)/-?[A-Za-z][A-Za-z0-9_+!$-]*(?P<closers>(?:\]/?[A-Za-z]*)*)"),
+    "_": re.compile(r"(?P<word>.*?)_-?[A-Za-z][A-Za-z0-9+!$-]*(?P<closers>(?:\]_?[A-Za-z]*)*)"),
+}
+_LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}(?:[/_]m)?", re.IGNORECASE)
+_READING = re.compile(r"(?<=[\u3400-\u9fff])\{[a-z]+[1-5]\}")  # 地{de5}
+
+
+def tokens_of(line: str) -> list[str]:
+    """Split a line at whitespace, leaving out People's Daily's line id."""
+    tokens = line.split()
+    return tokens[1:] if tokens and _LINE_ID.fullmatch(tokens[0]) else tokens
+
+
+def word_of(token: str, separator: str) -> str | None:
+    """Return what stands before the token's tag, or None if it has no tag."""
+    match = _TAGGED[separator].fullmatch(token)
+    return match["word"] if match else None
+
+
+def read_tagged(lines: Sequence[str], separator: str) -> Iterator[list[str]]:
+    """Yield each line's words. Every token must carry a tag."""
+    pattern = _TAGGED[separator]
+    for number, line in filled_lines(lines):
+        words: list[str] = []
+        for token in tokens_of(_READING.sub("", line)):
+            match = pattern.fullmatch(token)
+            if not match:
+                raise LineError(number, f"{quote(token)} has no {separator}TAG")
+            words.append(match["word"])
+            for _ in range(match["closers"].count("]")):
+                _drop_opening_bracket(words)
+        # A tagged space leaves a tag without a word.
+        yield [word for word in words if word]
+
+
+def _drop_opening_bracket(words: list[str]) -> None:
+    for index in reversed(range(len(words))):
+        if words[index].startswith("[") and words[index] != "[":
+            words[index] = words[index][1:]
+            return

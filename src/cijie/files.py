@@ -1,0 +1,140 @@
+"""Read text files line by line, and write files whole or not at all."""
+
+import codecs
+import io
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from cijie.errors import CijieError
+
+MAX_LINE_CHARACTERS = 100_000_000
+_CHUNK_BYTES = 1 << 16
+
+
+def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
+    """Stream the lines of a plain, .xz or .gz file, without their ends or a leading BOM."""
+    for batch in read_line_batches(path, encoding):
+        yield from batch
+
+
+def read_line_batches(path: Path, encoding: str = "utf-8") -> Iterator[list[str]]:
+    """Stream the lines that `read_lines` gives, several at a time."""
+    suffix = path.suffix.lower()
+    if suffix not in (".xz", ".gz"):
+        with path.open("rb") as plain:
+            yield from stream_line_batches(plain, str(path), encoding)
+        return
+
+    # Imported here to keep them out of the start-up time of `cijie cut`.
+    import gzip
+    import lzma
+    import zlib
+
+    try:
+        with lzma.open(path) if suffix == ".xz" else gzip.open(path) as compressed:
+            yield from stream_line_batches(compressed, str(path), encoding)
+    except (lzma.LZMAError, gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise CijieError(f"{path}: damaged, or not a {suffix} file ({error})") from None
+
+
+def stream_line_batches(stream: io.BufferedIOBase, name: str, encoding: str) -> Iterator[list[str]]:
+    """Yield the lines that have arrived so far, so that a slow writer never holds one back.
+
+    Only LF, CRLF and CR end a line. `name` stands for the stream in error messages.
+    """
+    line_number = 1
+    unfinished: list[str] = []
+    unfinished_length = 0
+    try:
+        for text in _with_lf_ends(_decode(stream, encoding)):
+            lines = text.split("\n")
+            unfinished.append(lines[0])
+            unfinished_length += len(lines[0])
+            if unfinished_length > MAX_LINE_CHARACTERS:
+                raise CijieError(
+                    f"{name}, line {line_number}: longer than the limit of "
+                    f"{MAX_LINE_CHARACTERS:,} characters; break it into lines"
+                )
+            if len(lines) > 1:
+                lines[0] = "".join(unfinished)
+                unfinished = [lines.pop()]
+                unfinished_length = len(unfinished[0])
+                line_number += len(lines)
+                yield lines
+    except UnicodeError:
+        raise CijieError(
+            f"{name}, line {line_number}: not valid {encoding}; name the text's encoding with "
+            "--encoding (such as utf-8, gb18030, big5 or utf-16)"
+        ) from None
+    if unfinished_length:
+        yield ["".join(unfinished)]
+
+
+def _decode(stream: io.BufferedIOBase, encoding: str) -> Iterator[str]:
+    try:
+        # Unlike codecs.lookup, this also refuses codecs such as base64 that do not give text.
+        "".encode(encoding)
+    except LookupError:
+        raise CijieError(f"--encoding: {encoding!r} is not a known text encoding") from None
+    decoder = codecs.getincrementaldecoder(encoding)()
+    while chunk := stream.read1(_CHUNK_BYTES):
+        state = decoder.getstate()
+        try:
+            yield decoder.decode(chunk)
+        except UnicodeError:
+            # Deliver the text before the bad byte, so that the error names the right line.
+            decoder.setstate(state)
+            text = []
+            with suppress(UnicodeError):
+                for index in range(len(chunk)):
+                    text.append(decoder.decode(chunk[index : index + 1]))
+            yield "".join(text)
+            raise
+    yield decoder.decode(b"", final=True)
+
+
+def _with_lf_ends(texts: Iterator[str]) -> Iterator[str]:
+    # Python's universal newlines hold a final CR back until more input comes; this does not.
+    skipped_prefix = "\ufeff"
+    for text in filter(None, texts):
+        yield text.removeprefix(skipped_prefix).replace("\r\n", "\n").replace("\r", "\n")
+        skipped_prefix = "\n" if text.endswith("\r") else ""
+
+
+@contextmanager
+def atomic_path(path: Path) -> Iterator[Path]:
+    """Yield a temporary sibling to write, which replaces `path` only if the block succeeds.
+
+    The sibling does not exist yet, and ends in the same suffix. It may be made a folder if
+    `path` is absent. An existing file keeps its mode, and a symbolic link keeps its target.
+    """
+    target = Path(os.path.realpath(path))
+    # The name is shortened so that the additions cannot take it past the file system's limit.
+    temporary = target.with_name(f".{target.stem[:40]}.{os.urandom(4).hex()}.tmp{target.suffix}")
+    try:
+        yield temporary
+        if temporary.is_file():
+            # Without this, a power cut could leave the new name on an empty file.
+            with temporary.open("r+b") as written:
+                os.fsync(written.fileno())
+        with suppress(FileNotFoundError):
+            temporary.chmod(stat.S_IMODE(target.stat().st_mode))
+        temporary.replace(target)
+    except BaseException as error:
+        _remove(temporary)
+        if isinstance(error, OSError) and str(error.filename) == str(temporary):
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        raise
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        if path.is_dir():
+            import shutil
+
+            shutil.rmtree(path)
+        else:
+            path.unlink()
