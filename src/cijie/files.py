@@ -113,7 +113,8 @@ def atomic_path(path: Path) -> Iterator[Path]:
     """
     target = Path(os.path.realpath(path))
     # The name is shortened so that the additions cannot take it past the file system's limit.
-    temporary = target.with_name(f".{target.stem[:40]}.{os.urandom(4).hex()}.tmp{target.suffix}")
+    name = f".{target.stem[:40]}.{os.urandom(4).hex()}.tmp{target.suffix[:16]}"
+    temporary = target.parent / name
     try:
         yield temporary
         if temporary.is_file():

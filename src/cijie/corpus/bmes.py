@@ -15,7 +15,9 @@ _Tagged = tuple[int, str, str]  # line number, character, tag
 
 def is_bmes_line(line: str) -> bool:
     """Tell whether the line is one character and its tag, or a sentence of 字/B pairs."""
-    return _parse(line) is not None
+    pairs = _parse(line)
+    # The reader also takes longer units, such as <NUM>, but so 维生素 B would pass for a row.
+    return pairs is not None and all(len(character) == 1 for character, _ in pairs)
 
 
 def read_bmes(lines: Sequence[str]) -> Iterator[list[str]]:

@@ -22,6 +22,7 @@ _CHINESE_WITH_SURE_TAG = re.compile(
     rf"{_CHINESE}[/_](?:n|n[rstz]|vn|nn|vv|pu|noun|verb|punct|per|loc|org)$", re.IGNORECASE
 )
 _BARE_TAG = re.compile(r"_|[A-Za-z][A-Za-z0-9_-]*")
+_BMES_ROW = re.compile(r"\S\s+[BMES]\s*")
 # Real corpora average under 2; an unsegmented clause is rarely so short.
 _MAX_MEAN_WORD_LENGTH = 5
 
@@ -56,8 +57,8 @@ def _refuse_tag_columns(sample: Sequence[tuple[int, str]]) -> None:
     """Catch tags that stand apart, such as 北京 NR or a named-entity file's 在 O."""
     suspects = []
     for number, line in sample:
-        tokens = re.split(r"[\s,;]+", line.strip())
-        n_tags = sum(_BARE_TAG.fullmatch(token) is not None for token in tokens[1:])
+        tokens = re.findall(r'[^\s,;"]+', line)
+        n_tags = sum(_BARE_TAG.fullmatch(token) is not None for token in tokens)
         if n_tags and n_tags >= len(tokens) // 2:
             suspects.append((number, line))
     if len(suspects) > 2 and len(suspects) >= 0.75 * len(sample):
@@ -72,11 +73,18 @@ def _refuse_other_separators(sample: Sequence[tuple[int, str]]) -> None:
     if n_han > _MAX_MEAN_WORD_LENGTH * len(tokens) or n_marked > max(2, 0.4 * len(tokens)):
         number, line = max(sample[:10], key=lambda numbered: len(numbered[1]))
         raise LineError(number, f"{quote(line)} does not seem to be words separated by spaces")
+    # Taken as sentences, such lines would give every boundary away.
+    if len(tokens) == len(sample) >= 10:
+        raise LineError(sample[0][0], "the file has one word a line, not one sentence a line")
 
 
 def _refuse_stray_tags(lines: Sequence[str]) -> None:
     """Search the whole file, which may be a plain and a tagged one joined together."""
+    n_bmes_rows = 0
     for number, line in enumerate(lines, 1):
+        n_bmes_rows = n_bmes_rows + 1 if _BMES_ROW.fullmatch(line) else 0
+        if n_bmes_rows == 3:
+            raise LineError(number - 2, "BMES rows start here, among lines that are not")
         if "\t" in line and is_conllu_row(line):
             raise LineError(number, f"{quote(line)} is a CoNLL-U row among lines that are not")
         if not _TAG_MARK.search(line):

@@ -126,7 +126,7 @@ def _named_files(root: Path) -> Iterator[tuple[str, _File]]:
         files = _corpus_files(folder)
         prefixes = {file.prefix for file in files if file.prefix}
         name = Path(os.path.abspath(folder)).name.lower()
-        if folder == root and len(prefixes) == 1:
+        if len(prefixes) == 1 and (folder == root or name.startswith("ud_chinese")):
             name = min(prefixes)
         for file in files:
             yield (file.prefix or name) if len(prefixes) > 1 else name, file

@@ -28,10 +28,10 @@ def read_words(path: str | Path, *, encoding: str = "utf-8") -> set[str]:
     return {line for _, line in entries}
 
 
-def find_word_lists(path: str | Path) -> dict[str, Path]:
+def find_word_lists(path: str | Path, *, encoding: str = "utf-8") -> dict[str, Path]:
     """Map criteria to the word lists in a folder: pku.txt, or pku_training_words.utf8.
 
-    Where the bakeoff has a list in two encodings, this gives the UTF-8 one.
+    Where the bakeoff has a list in two encodings, `encoding` chooses between them.
     """
     files = files_of(Path(path))
     # Beside files that are named as word lists, other text files are corpora.
@@ -42,7 +42,7 @@ def find_word_lists(path: str | Path) -> dict[str, Path]:
                 found[match[1]].append(file)
         if found:
             return {
-                name: only_file(found[name], f"the word list of {name}", "utf-8")
+                name: only_file(found[name], f"the word list of {name}", encoding)
                 for name in sorted(found)
             }
     raise CijieError(
