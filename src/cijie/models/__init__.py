@@ -1,0 +1,1 @@
+"""Stored models, and the runtimes that turn text into gap scores."""

@@ -1,0 +1,307 @@
+/* The compiled kernel's face to Python. _kernel.pyi lists what it offers. */
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+#include <stdint.h>
+#include <string.h>
+
+#if PY_BIG_ENDIAN
+#error "the stored tables are little-endian"
+#endif
+
+#ifdef __GNUC__
+#define INLINE static inline __attribute__((always_inline))
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define INLINE static __forceinline
+#define PREFETCH(address)
+#define restrict __restrict
+#endif
+
+#if defined(__GNUC__) && defined(__x86_64__)
+#include <immintrin.h>
+#define HAVE_AVX2
+#define AVX2 __attribute__((target("avx2")))
+#endif
+
+#include "_kernel_net.h"
+#include "_kernel_units.h"
+
+enum { N_POINTS = 0x110000, LONG_TEXT = 2048 };
+
+/* The kinds table, then the fields of WindowWeights. */
+enum {
+    KINDS, VOCABULARY, CHARACTERS, BIGRAM_PILOTS, BIGRAM_RECORDS, LEXICON_PILOTS, LEXICON_RECORDS,
+    LEXICON_ROWS, INPUT_BIAS, LAYER_WEIGHTS, LAYER_BIAS, HEAD_WEIGHTS, HEAD_BIAS, N_BUFFERS
+};
+
+typedef struct {
+    PyObject_HEAD
+    Py_buffer buffers[N_BUFFERS];
+    /* Holds id ^ UNKNOWN_ID, so that the pages of unknown code points are never touched. */
+    uint16_t *id_of;
+    int8_t *packed_weights;
+    Net *nets;
+    Py_ssize_t n_criteria;
+    Scorer *scorer;
+} CompiledNet;
+
+static int has_avx2(void) {
+#ifdef HAVE_AVX2
+    return __builtin_cpu_supports("avx2") != 0;
+#else
+    return 0;
+#endif
+}
+
+static void *aligned(void *address) { return (void *)(((uintptr_t)address + 63) & ~(uintptr_t)63); }
+
+static int refuse(const char *message) {
+    PyErr_SetString(PyExc_ValueError, message);
+    return -1;
+}
+
+static Table table_of(const Py_buffer *pilots, const Py_buffer *records, Py_ssize_t record_bytes) {
+    return (Table){pilots->buf, records->buf, pilots->len / 2, records->len / record_bytes,
+                   record_bytes};
+}
+
+/* Every size is taken from the buffers' own lengths, so no model can make a read stray. */
+static int prepare(CompiledNet *self, int n_taps, int avx2) {
+    const Py_buffer *b = self->buffers;
+    const Py_ssize_t n_criteria = b[HEAD_BIAS].len / 2;
+    const Py_ssize_t width = n_criteria ? b[HEAD_WEIGHTS].len / n_criteria : 0;
+    if (!width || width % 16 || width > MAX_WIDTH || (n_taps != 2 && n_taps != 4))
+        return refuse("unsupported net size");
+    const Py_ssize_t n_layers = b[LAYER_BIAS].len / (2 * n_criteria * width);
+    const Py_ssize_t layer_bytes = 3 * width * width, n_ids = b[CHARACTERS].len / (n_taps * width);
+    const int shares_layers = b[LAYER_WEIGHTS].len == n_layers * layer_bytes;
+    const Table bigrams = table_of(b + BIGRAM_PILOTS, b + BIGRAM_RECORDS, KEY_BYTES + BIGRAM_WIDTH);
+    const Table lexicon =
+        table_of(b + LEXICON_PILOTS, b + LEXICON_RECORDS, KEY_BYTES + n_criteria / 2 + 1);
+    if (n_layers < 1 || n_layers > MAX_LAYERS || n_ids <= UNKNOWN_ID || b[KINDS].len != N_POINTS ||
+        !bigrams.n_pilots || !bigrams.n_records || !lexicon.n_pilots || !lexicon.n_records ||
+        b[LEXICON_ROWS].len != n_criteria * N_LEXICON_ROWS * width ||
+        b[INPUT_BIAS].len != 2 * n_criteria * width ||
+        (!shares_layers && b[LAYER_WEIGHTS].len != n_criteria * n_layers * layer_bytes))
+        return refuse("the tensors' sizes disagree");
+
+    self->id_of = PyMem_RawCalloc(N_POINTS, sizeof *self->id_of);
+    self->nets = PyMem_RawCalloc(n_criteria, sizeof *self->nets);
+    self->packed_weights = PyMem_RawMalloc(b[LAYER_WEIGHTS].len + 64);
+    if (!self->id_of || !self->nets || !self->packed_weights) return PyErr_NoMemory(), -1;
+    const uint32_t *pair = b[VOCABULARY].buf;
+    for (Py_ssize_t i = 0; i < b[VOCABULARY].len / 8; i++, pair += 2) {
+        if (pair[0] >= N_POINTS || pair[1] >= n_ids) return refuse("vocabulary out of range");
+        self->id_of[pair[0]] = (uint16_t)(pair[1] ^ UNKNOWN_ID);
+    }
+
+    const int8_t *layer_weights = b[LAYER_WEIGHTS].buf;
+    self->scorer = score_portable;
+    if (avx2 && !has_avx2()) return refuse("this processor has no AVX2");
+#ifdef HAVE_AVX2
+    if (avx2) {
+        int8_t *packed = aligned(self->packed_weights);
+        for (Py_ssize_t at = 0; at < b[LAYER_WEIGHTS].len; at += layer_bytes)
+            pack_for_avx2(layer_weights + at, (int)width, packed + at);
+        layer_weights = packed;
+        self->scorer = score_avx2;
+    }
+#endif
+    for (Py_ssize_t c = 0; c < n_criteria; c++)
+        self->nets[c] = (Net){
+            .criterion = (int)c, .width = (int)width, .n_layers = (int)n_layers, .n_taps = n_taps,
+            .bigrams = bigrams, .lexicon = lexicon, .characters = b[CHARACTERS].buf,
+            .lexicon_rows = (int8_t *)b[LEXICON_ROWS].buf + c * N_LEXICON_ROWS * width,
+            .input_bias = (int16_t *)b[INPUT_BIAS].buf + c * width,
+            .layer_weights = layer_weights + (shares_layers ? 0 : c * n_layers * layer_bytes),
+            .layer_bias = (int16_t *)b[LAYER_BIAS].buf + c * n_layers * width,
+            .head_weights = (int8_t *)b[HEAD_WEIGHTS].buf + c * width,
+            .head_bias = ((int16_t *)b[HEAD_BIAS].buf)[c],
+        };
+    self->n_criteria = n_criteria;
+    return 0;
+}
+
+static PyObject *net_new(PyTypeObject *type, PyObject *args, PyObject *keywords) {
+    static char *names[] = {"buffers", "n_taps", "avx2", NULL};
+    PyObject *buffers;
+    int n_taps, avx2;
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "O!ip", names, &PyTuple_Type, &buffers,
+                                     &n_taps, &avx2))
+        return NULL;
+    CompiledNet *self = (CompiledNet *)type->tp_alloc(type, 0);
+    if (!self) return NULL;
+    int status = PyTuple_GET_SIZE(buffers) == N_BUFFERS ? 0 : refuse("wrong number of buffers");
+    for (int i = 0; i < N_BUFFERS && !status; i++)
+        status = PyObject_GetBuffer(PyTuple_GET_ITEM(buffers, i), self->buffers + i, PyBUF_SIMPLE);
+    if (status || prepare(self, n_taps, avx2)) Py_CLEAR(self);
+    return (PyObject *)self;
+}
+
+static void net_dealloc(CompiledNet *self) {
+    for (int i = 0; i < N_BUFFERS; i++) PyBuffer_Release(self->buffers + i);
+    PyMem_RawFree(self->id_of);
+    PyMem_RawFree(self->nets);
+    PyMem_RawFree(self->packed_weights);
+    Py_TYPE(self)->tp_free(self);
+}
+
+static int read_text(PyObject *string, Text *text) {
+    if (!PyUnicode_Check(string)) {
+        PyErr_Format(PyExc_TypeError, "expected a str, not %s", Py_TYPE(string)->tp_name);
+        return -1;
+    }
+    if (PyUnicode_READY(string)) return -1;
+    *text = (Text){PyUnicode_DATA(string), PyUnicode_GET_LENGTH(string), PyUnicode_KIND(string)};
+    return text->length > INT32_MAX ? refuse("the text is too long") : 0;
+}
+
+typedef struct {
+    Text text;
+    int16_t *gaps;
+} Job;
+
+/* Returns the bytearray that the job will fill. */
+static PyObject *start_job(PyObject *string, Job *job) {
+    if (read_text(string, &job->text)) return NULL;
+    PyObject *gaps = PyByteArray_FromStringAndSize(NULL, 2 * (job->text.length + 1));
+    if (gaps) job->gaps = (int16_t *)PyByteArray_AS_STRING(gaps);
+    return gaps;
+}
+
+static int run_jobs(CompiledNet *self, PyObject *criterion, const Job *jobs, Py_ssize_t n_jobs) {
+    Py_ssize_t index = PyLong_AsSsize_t(criterion), longest = 0, total = 0;
+    if (index < 0 || index >= self->n_criteria) return refuse("no such criterion");
+    const Net *net = self->nets + index;
+    for (Py_ssize_t i = 0; i < n_jobs; i++) {
+        longest = Py_MAX(longest, jobs[i].text.length);
+        total += jobs[i].text.length;
+    }
+    const size_t scratch_bytes = 4 * BLOCK_ROOM * (size_t)net->width;
+    void *memory = PyMem_RawMalloc(64 + scratch_bytes + 6 * (size_t)longest + 4 * SLACK);
+    if (!memory) return PyErr_NoMemory(), -1;
+    char *scratch = aligned(memory);
+    uint32_t *offsets = (uint32_t *)(scratch + scratch_bytes);
+    uint16_t *ids = (uint16_t *)(offsets + longest) + SLACK;
+    const uint8_t *kinds = self->buffers[KINDS].buf;
+
+    /* Taking the GIL back costs more than a short text does. */
+    PyThreadState *state = total >= LONG_TEXT ? PyEval_SaveThread() : NULL;
+    memset(ids - SLACK, 0, SLACK * sizeof *ids);
+    for (const Job *job = jobs; job < jobs + n_jobs; job++) {
+        /* Chinese is nearly always stored two bytes a character: that case gets its own copy. */
+        Text usual = {job->text.data, job->text.length, 2};
+        Py_ssize_t n_units = job->text.bytes_per_point == 2
+                                 ? find_units(kinds, self->id_of, usual, ids, offsets, job->gaps)
+                                 : find_units(kinds, self->id_of, job->text, ids, offsets, job->gaps);
+        memset(ids + n_units, 0, SLACK * sizeof *ids);
+        self->scorer(net, ids, offsets, n_units, scratch, job->gaps);
+    }
+    if (state) PyEval_RestoreThread(state);
+    PyMem_RawFree(memory);
+    return 0;
+}
+
+static int takes_two(Py_ssize_t n_args) {
+    if (n_args != 2) PyErr_SetString(PyExc_TypeError, "expected two arguments");
+    return n_args == 2;
+}
+
+static PyObject *net_score(CompiledNet *self, PyObject *const *args, Py_ssize_t n_args) {
+    Job job;
+    PyObject *gaps = takes_two(n_args) ? start_job(args[0], &job) : NULL;
+    if (gaps && run_jobs(self, args[1], &job, 1)) Py_CLEAR(gaps);
+    return gaps;
+}
+
+static PyObject *net_score_batch(CompiledNet *self, PyObject *const *args, Py_ssize_t n_args) {
+    /* The tuple keeps the strings alive while other threads run. */
+    PyObject *texts = takes_two(n_args) ? PySequence_Tuple(args[0]) : NULL;
+    if (!texts) return NULL;
+    Py_ssize_t n_jobs = PyTuple_GET_SIZE(texts);
+    Job *jobs = PyMem_Calloc(n_jobs, sizeof *jobs);
+    PyObject *results = jobs ? PyList_New(n_jobs) : PyErr_NoMemory();
+    for (Py_ssize_t i = 0; results && i < n_jobs; i++) {
+        PyObject *gaps = start_job(PyTuple_GET_ITEM(texts, i), jobs + i);
+        if (gaps) PyList_SET_ITEM(results, i, gaps);
+        else Py_CLEAR(results);
+    }
+    if (results && run_jobs(self, args[1], jobs, n_jobs)) Py_CLEAR(results);
+    PyMem_Free(jobs);
+    Py_DECREF(texts);
+    return results;
+}
+
+/* Nearly half of all words are one character long, and those strings are made only once. */
+static PyObject *word_of(PyObject *string, Text text, Py_ssize_t start, Py_ssize_t end) {
+    static PyObject *singles[0x10000];
+    Py_UCS4 first = point_at(text, start);
+    if (end - start > 1 || first > 0xFFFF) return PyUnicode_Substring(string, start, end);
+    if (!singles[first]) singles[first] = PyUnicode_FromOrdinal((int)first);
+    return Py_XNewRef(singles[first]);
+}
+
+/* The twin of `words` and `spans` in cijie/text/gaps.py. */
+INLINE PyObject *tokens(PyObject *const *args, Py_ssize_t n_args, int as_words) {
+    Text text;
+    if (!takes_two(n_args) || read_text(args[0], &text)) return NULL;
+    if (!PyByteArray_Check(args[1]) || PyByteArray_GET_SIZE(args[1]) != 2 * (text.length + 1))
+        return refuse("the gaps do not fit the text"), NULL;
+    const int16_t *gaps = (const int16_t *)PyByteArray_AS_STRING(args[1]);
+    uint32_t *cuts = PyMem_Malloc(sizeof *cuts * (text.length + 1));
+    if (!cuts) return PyErr_NoMemory();
+    Py_ssize_t n_cuts = 0, n_tokens = 0;
+    for (Py_ssize_t i = 0; i <= text.length; i++) {
+        cuts[n_cuts] = (uint32_t)i;
+        n_cuts += gaps[i] > 0;
+    }
+    PyObject *list = PyList_New(Py_MAX(n_cuts - 1, 0));
+    for (Py_ssize_t i = 0; list && i + 1 < n_cuts; i++) {
+        Py_ssize_t start = cuts[i], end = cuts[i + 1];
+        Py_UCS4 first = point_at(text, start);
+        if (first <= 0x3000 && Py_UNICODE_ISSPACE(first)) continue;
+        PyObject *token =
+            as_words ? word_of(args[0], text, start, end) : Py_BuildValue("nn", start, end);
+        if (token) PyList_SET_ITEM(list, n_tokens++, token);
+        else Py_CLEAR(list);
+    }
+    if (list) Py_SET_SIZE(list, n_tokens);
+    PyMem_Free(cuts);
+    return list;
+}
+
+static PyObject *words(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t n_args) {
+    return tokens(args, n_args, 1);
+}
+
+static PyObject *spans(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t n_args) {
+    return tokens(args, n_args, 0);
+}
+
+#define FAST_CALL(name, function) {name, (PyCFunction)(void (*)(void))function, METH_FASTCALL, NULL}
+
+static PyMethodDef net_methods[] = {
+    FAST_CALL("score", net_score), FAST_CALL("score_batch", net_score_batch), {0}};
+static PyMethodDef functions[] = {FAST_CALL("words", words), FAST_CALL("spans", spans), {0}};
+
+static PyTypeObject net_type = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    .tp_name = "cijie.models._kernel.CompiledNet",
+    .tp_basicsize = sizeof(CompiledNet),
+    .tp_flags = Py_TPFLAGS_DEFAULT,
+    .tp_new = net_new,
+    .tp_dealloc = (destructor)net_dealloc,
+    .tp_methods = net_methods,
+};
+
+static PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT, .m_name = "_kernel", .m_size = -1, .m_methods = functions};
+
+PyMODINIT_FUNC PyInit__kernel(void) {
+    PyObject *module = PyModule_Create(&definition);
+    if (module && (PyModule_AddType(module, &net_type) ||
+                   PyModule_AddObjectRef(module, "HAS_AVX2", has_avx2() ? Py_True : Py_False)))
+        Py_CLEAR(module);
+    return module;
+}

@@ -1,0 +1,61 @@
+"""One loader for names and folders."""
+
+import functools
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from cijie.models import kernel
+from cijie.models.store import CONFIG_FILE, WEIGHTS_FILE, damaged, find_model, read_model
+from cijie.models.window_weights import read_window_weights
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    """What a model says of itself."""
+
+    name: str
+    folder: Path
+    architecture: str
+    runtime: str
+    format_version: int
+    default_criterion: str
+    criteria: dict[str, str]
+    """Each criterion, and a line on what sets it apart."""
+    terms: str
+
+
+def load_model(model: str | os.PathLike[str]) -> tuple[ModelInfo, kernel.Scorer]:
+    folder = find_model(model)
+    files = [path.stat() for path in (folder / CONFIG_FILE, folder / WEIGHTS_FILE) if path.exists()]
+    return _load(folder, tuple((file.st_ino, file.st_size, file.st_mtime_ns) for file in files))
+
+
+@functools.lru_cache(maxsize=4)
+def _load(folder: Path, _stamp: object) -> tuple[ModelInfo, kernel.Scorer]:
+    """Segmenters share loaded weights; the stamp keeps a rewritten folder from being missed."""
+    stored = read_model(folder)
+    config = stored.config
+    scorer: kernel.Scorer
+    if config["architecture"] == "window":
+        scorer, runtime = kernel.window_net(read_window_weights(stored)), kernel.RUNTIME
+    elif config["architecture"] == "bert":
+        from cijie.extras import require
+
+        require("accurate", "onnxruntime", "onnx")
+        from cijie.models.bert import BertScorer
+
+        scorer, runtime = BertScorer(stored), "ONNX Runtime"
+    else:
+        raise damaged(folder, f"unknown architecture {config['architecture']!r}")
+    info = ModelInfo(
+        name=config["name"],
+        folder=folder,
+        architecture=config["architecture"],
+        runtime=runtime,
+        format_version=config["format_version"],
+        default_criterion=config["default_criterion"],
+        criteria=config["criteria"],
+        terms=config["terms"],
+    )
+    return info, scorer

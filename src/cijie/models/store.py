@@ -1,0 +1,138 @@
+"""The model folder: config.json, model.safetensors and a card. It holds data, never code."""
+
+import json
+import os
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import safetensors
+
+from cijie.errors import ModelError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+FORMAT = "cijie-model"
+FORMAT_VERSION = 1
+CONFIG_FILE, WEIGHTS_FILE, CARD_FILE = "config.json", "model.safetensors", "README.md"
+BUNDLED = Path(__file__).with_name("bundled")
+MAX_WEIGHTS_BYTES = 4 << 30
+
+_DTYPES = {"I8": "i1", "U8": "u1", "I16": "<i2", "U16": "<u2", "I32": "<i4", "U32": "<u4"}
+_DTYPES |= {"F16": "<f2", "F32": "<f4"}
+_CONFIG_TYPES = {"name": str, "architecture": str, "criteria": dict, "default_criterion": str}
+_CONFIG_TYPES |= {"terms": str, "weights_crc32": int}
+
+
+@dataclass(frozen=True)
+class Tensor:
+    """Plain bytes with a shape, so that the kernel's path need not import NumPy."""
+
+    dtype: str
+    shape: tuple[int, ...]
+    data: bytes
+
+    def numpy(self) -> "NDArray[Any]":
+        import numpy as np
+
+        return np.frombuffer(self.data, _DTYPES[self.dtype]).reshape(self.shape)
+
+
+@dataclass(frozen=True)
+class StoredModel:
+    folder: Path
+    config: Mapping[str, Any]
+    tensors: Mapping[str, Tensor]
+
+    def tensor(self, name: str, dtype: str, *shape: int | None) -> Tensor:
+        """The named tensor, checked against a type and a shape in which None is any size."""
+        tensor = self.tensors.get(name)
+        if tensor is None:
+            raise damaged(self.folder, f"the tensor {name} is missing")
+        fits = len(shape) == len(tensor.shape) and all(
+            wanted in (None, size) for wanted, size in zip(shape, tensor.shape, strict=True)
+        )
+        if tensor.dtype != dtype or not fits:
+            raise damaged(self.folder, f"the tensor {name} has the wrong type or shape")
+        return tensor
+
+
+def damaged(folder: Path, cause: str) -> ModelError:
+    return ModelError(f"the model in {folder} is damaged: {cause}")
+
+
+def find_model(model: str | os.PathLike[str]) -> Path:
+    """The folder of a bundled model's name, or of a path."""
+    names = sorted(config.parent.name for config in BUNDLED.glob(f"*/{CONFIG_FILE}"))
+    if isinstance(model, str) and model.lower() in names:
+        return BUNDLED / model.lower()
+    folder = Path(model).expanduser()
+    if not (folder / CONFIG_FILE).is_file():
+        raise ModelError(
+            f"no model at {os.fspath(model)!r}: give {', '.join(names)} "
+            f"or a folder with {CONFIG_FILE} and {WEIGHTS_FILE}"
+        )
+    return folder.resolve()
+
+
+def read_config(folder: Path) -> dict[str, Any]:
+    try:
+        config = json.loads((folder / CONFIG_FILE).read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise damaged(folder, f"{CONFIG_FILE} is not JSON ({error})") from None
+    if not isinstance(config, dict) or config.get("format") != FORMAT:
+        raise ModelError(f"{folder} does not hold a cijie model")
+    version = config.get("format_version")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise ModelError(
+            f"the model in {folder} has format version {version}, and this cijie reads "
+            f"up to version {FORMAT_VERSION}: upgrade cijie"
+        )
+    if version != FORMAT_VERSION:
+        raise damaged(folder, f"{CONFIG_FILE} has no valid format_version")
+    for key, kind in _CONFIG_TYPES.items():
+        if not isinstance(config.get(key), kind):
+            raise damaged(folder, f"{CONFIG_FILE} has no valid {key}")
+    if config["default_criterion"] not in config["criteria"]:
+        raise damaged(folder, "its default criterion is not among its criteria")
+    return config
+
+
+def read_model(folder: Path) -> StoredModel:
+    config = read_config(folder)
+    path = folder / WEIGHTS_FILE
+    if not path.is_file():
+        raise damaged(folder, f"{WEIGHTS_FILE} is missing")
+    if path.stat().st_size > MAX_WEIGHTS_BYTES:
+        raise ModelError(f"{path} is over the limit of {MAX_WEIGHTS_BYTES >> 30} GB")
+    data = path.read_bytes()
+    if zlib.crc32(data) != config["weights_crc32"]:
+        raise damaged(folder, f"{WEIGHTS_FILE} does not match the checksum in {CONFIG_FILE}")
+    try:
+        entries = safetensors.deserialize(data)
+    except safetensors.SafetensorError as error:
+        raise damaged(folder, f"{WEIGHTS_FILE} cannot be read ({error})") from None
+    tensors = {name: Tensor(t["dtype"], tuple(t["shape"]), t["data"]) for name, t in entries}
+    return StoredModel(folder, config, tensors)
+
+
+def write_model(
+    folder: Path, config: Mapping[str, Any], arrays: "Mapping[str, NDArray[Any]]"
+) -> None:
+    import numpy as np
+    import safetensors.numpy
+
+    from cijie.files import atomic_path
+
+    data = safetensors.numpy.save({name: np.ascontiguousarray(a) for name, a in arrays.items()})
+    header = {"format": FORMAT, "format_version": FORMAT_VERSION}
+    text = json.dumps(
+        {**header, **config, "weights_crc32": zlib.crc32(data)}, indent=2, ensure_ascii=False
+    )
+    folder.mkdir(parents=True, exist_ok=True)
+    with atomic_path(folder / CONFIG_FILE) as new_config, atomic_path(folder / WEIGHTS_FILE) as new:
+        new.write_bytes(data)
+        new_config.write_text(text + "\n", encoding="utf-8")

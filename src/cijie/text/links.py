@@ -1,0 +1,37 @@
+"""The rule that keeps URLs and e-mail addresses whole."""
+
+import re
+
+from cijie.text.gaps import keep_whole
+
+_HINT = re.compile(r"[@＠]|[/／][/／]|[.．][A-Za-zＡ-Ｚａ-ｚ]")
+
+# Full-width marks that also end clauses (，；！？（）) are left as they are, so they end a link.
+_NARROW = {
+    ord(character) + 0xFEE0: character
+    for character in map(chr, range(0x21, 0x7F))
+    if character.isalnum() or character in "./@-_~%=&#+"
+}
+
+# The look-behinds and the bounds keep the search linear in the length of the text.
+_HOST = r"(?:[a-z0-9-]{1,63}+\.){1,8}"
+_PATH = r"(?:[\w\-.~:/?#@!$&*+,;=%|]|\([\w\-.~:/,+%]*+\)|\[[\w:.]*+\])*+"
+_LINK = re.compile(
+    rf"""(?<![a-z]) [a-z][a-z0-9+]{{0,30}}+ :// (?=[\w/\[]) {_PATH}
+       | (?<![\w.%+-]) [\w.%+-]++ @ {_HOST} [a-z]{{2,24}}+
+       | (?<![a-z0-9-])
+         (?: www\. {_HOST} [a-z]{{2,24}} | {_HOST} (?:com|org|net|edu|gov|io|cn|tw|hk) )
+         (?![a-z0-9]) (?::\d{{1,5}})? (?: [/?] {_PATH} )?
+    """,
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+
+
+def keep_links_whole(text: str, gaps: bytearray) -> None:
+    # Looking for single characters is many times quicker than any pattern.
+    if not ("." in text or "/" in text or "．" in text or "／" in text) or not _HINT.search(text):
+        return
+    for match in _LINK.finditer(text.replace("：／／", "://").translate(_NARROW)):
+        link = match.group().lstrip(".").rstrip(".,;:!?")
+        start = match.start() + match.group().index(link)
+        keep_whole(gaps, start, start + len(link))

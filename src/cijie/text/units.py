@@ -1,0 +1,87 @@
+"""Split text into the units that models see, and find the gaps that rules decide.
+
+Training uses this module, and so does an install without the kernel. models/_kernel_units.h is
+its compiled twin.
+"""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cijie.text.gaps import CUT, JOIN, MAX_SCORE
+from cijie.text.kinds import KINDS
+
+# A run stands for itself by one of these. One letter (T恤) and four digits (1998年) are cut
+# differently from other runs, so they have symbols of their own, which a model may merge.
+SPACE, LETTERS, ONE_LETTER, DIGITS, FOUR_DIGITS = " ab04"
+
+# Matched against the kinds of a text. Every grapheme cluster lies inside one unit.
+_UNIT = re.compile(
+    rb"""(?!o[^mzk])                # most units are one plain character: skip them quickly
+    (?: s+
+      | q* (?: l (?:[lmz]|[aq](?=l))*+ | d+ | rr | [^s] ) (?:[mzk]|(?<=z)p)*+
+    )""",
+    re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Units:
+    symbols: NDArray[np.uint32]
+    """One code point for each unit."""
+    offsets: NDArray[np.int64]
+    """Where each unit starts in the text, and then the text's length."""
+    forced: NDArray[np.int16]
+    """For each of those offsets: CUT, JOIN, or 0 where the model decides."""
+
+    def to_gaps(self, inner_scores: NDArray[np.integer]) -> bytearray:
+        """Lay a model's scores for the gaps between units out by character, under the rules."""
+        scores = np.zeros_like(self.forced)
+        scores[1:-1] = inner_scores.clip(-MAX_SCORE, MAX_SCORE)
+        gaps = np.full(self.offsets[-1] + 1, JOIN, np.int16)
+        gaps[self.offsets] = np.where(self.forced, self.forced, scores)
+        return bytearray(gaps.tobytes())
+
+
+def find_units(text: str) -> Units:
+    points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+    kinds = np.frombuffer(KINDS, np.uint8)[points]
+    is_start = np.ones(len(text) + 1, bool)
+    for match in _UNIT.finditer(kinds.tobytes()):
+        is_start[match.start() + 1 : match.end()] = False
+    offsets = np.flatnonzero(is_start)
+    lengths = np.diff(offsets)
+    first_points, first_kinds = points[offsets[:-1]], kinds[offsets[:-1]]
+
+    symbols = first_points.copy()
+    is_letters, is_digits = first_kinds == ord("l"), first_kinds == ord("d")
+    symbols[first_kinds == ord("s")] = ord(SPACE)
+    symbols[is_letters] = np.where(lengths[is_letters] == 1, ord(ONE_LETTER), ord(LETTERS))
+    symbols[is_digits] = np.where(lengths[is_digits] == 4, ord(FOUR_DIGITS), ord(DIGITS))
+
+    forced = np.zeros(len(offsets), np.int16)
+    stands_alone = _among(first_kinds, "sprc") | (kinds[offsets[1:] - 1] == ord("k"))
+    alone = np.flatnonzero(stands_alone)
+    forced[alone] = forced[alone + 1] = forced[[0, -1]] = CUT
+    separators = _number_separators(first_points, lengths, is_digits & ~stands_alone)
+    forced[separators] = forced[separators + 1] = JOIN
+    return Units(symbols, offsets, forced)
+
+
+def _number_separators(
+    points: NDArray[np.uint32], lengths: NDArray[np.int64], is_digits: NDArray[np.bool_]
+) -> NDArray[np.int64]:
+    """The units that are a decimal point or a thousands comma."""
+    between = np.flatnonzero(is_digits[:-2] & is_digits[2:] & (lengths[1:-1] == 1)) + 1
+    sign, next_digit = points[between], points[between + 1]
+    # Between half-width digits, a full-width comma is the sentence's and not the number's.
+    is_comma = (sign == ord(",")) | ((sign == ord("，")) & (next_digit >= ord("０")))
+    is_grouped = (lengths[between - 1] <= 3) & (lengths[between + 1] == 3)
+    return between[_among(sign, ".．") | (is_comma & is_grouped)]
+
+
+def _among(values: NDArray[np.unsignedinteger], characters: str) -> NDArray[np.bool_]:
+    found: NDArray[np.bool_] = (values[:, None] == [ord(c) for c in characters]).any(axis=1)
+    return found
