@@ -1,0 +1,1 @@
+"""Training, export and distillation: the only place for torch."""

@@ -1,0 +1,84 @@
+"""The model card: data, terms, recipe and scores."""
+
+from statistics import fmean
+
+from cijie.corpus import Score
+from cijie.training.checkpoint import Progress
+from cijie.training.data import TrainingData, n_characters
+from cijie.training.recipe import BertRecipe, Recipe, WindowRecipe, load_recipe, to_toml
+
+
+def describe_data(data: TrainingData) -> str:
+    rows = [("Criterion", "Train lines", "Train characters", "Dev characters", "Listed words")]
+    for name, train in data.train.items():
+        counts = len(train), n_characters(train), n_characters(data.dev[name])
+        rows.append((name, *(f"{n:,}" for n in (*counts, len(data.word_lists.get(name, ()))))))
+    paragraphs = [_table(rows)]
+    if data.raw:
+        size = sum(len(line) for lines in data.raw.values() for line in lines)
+        paragraphs.append(f"Raw text: {size:,} characters, in {', '.join(data.raw)}.")
+    return "\n\n".join(paragraphs + data.notes)
+
+
+def make_card(
+    recipe: Recipe, data: TrainingData, progress: Progress, test: dict[str, Score]
+) -> str:
+    sections = {
+        f"# {recipe.name}": "A cijie model. Load it with `cijie.Segmenter(model=FOLDER)`.",
+        "## Terms": recipe.data.terms,
+        "## Data": "\n\n".join([describe_data(data), *_sources(recipe, data)]),
+        "## Scores": _scores(progress, test),
+    }
+    if isinstance(recipe, BertRecipe):
+        sections["## Departures from Lin et al. 2023"] = _departures(recipe)
+    sections["## Recipe"] = f"```toml\n{to_toml(recipe)}\n```"
+    return "".join(f"{heading}\n\n{body}\n\n" for heading, body in sections.items())[:-1]
+
+
+def _sources(recipe: Recipe, data: TrainingData) -> list[str]:
+    lines = ["The model saw no word list."]
+    if data.word_lists:
+        lines = [
+            f"The lexicon holds the word lists of {', '.join(data.word_lists)}. Listed words that "
+            "dev has and train lacks were hidden while choosing on dev, so `cijie eval --split "
+            "dev` on this folder can score higher than the table below."
+        ]
+    if isinstance(recipe, WindowRecipe) and recipe.teacher and recipe.teacher.model:
+        lines.append(
+            "Raw text, and each corpus under the other criteria, are model-labelled by "
+            f"`{recipe.teacher.model}`, whose card lists its own data."
+        )
+    return lines
+
+
+def _scores(progress: Progress, test: dict[str, Score]) -> str:
+    best = progress.best
+    rows = [("Criterion", "Dev F1", "Test F1")]
+    for name, f1 in best["f1"].items():
+        rows.append((name, f"{f1:.2f}", f"{test[name].f1:.2f}" if name in test else "-"))
+    has_all = len(test) == len(best["f1"])
+    test_mean = f"{fmean(score.f1 or 0 for score in test.values()):.2f}" if has_all else "-"
+    rows.append(("Mean", f"{best['mean_f1']:.2f}", test_mean))
+    return (
+        f"The stored weights, cutting unspaced text. They are those of step {best['step']} "
+        f"of {progress.step}, the best by dev.\n\n{_table(rows)}"
+    )
+
+
+def _departures(recipe: BertRecipe) -> str:
+    def flat(recipe: Recipe) -> dict[str, object]:
+        sections = recipe.model_dump(exclude={"data": {"terms"}}).items()
+        return {f"{s}.{k}": v for s, keys in sections if isinstance(keys, dict) for k, v in keys.items()}
+
+    paper = flat(load_recipe("paper"))
+    rows = [(f"`{k}`", str(paper[k]) or "none", str(v)) for k, v in flat(recipe).items() if v != paper[k]]
+    if not rows:
+        return "None in the recipe."
+    table = _table([("Setting", "Paper", "This model"), *rows])
+    return f"{table}\n\ncijie's docs/training.md says what each setting does."
+
+
+def _table(rows: list[tuple[str, ...]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    ruled = [rows[0], tuple("-" * width for width in widths), *rows[1:]]
+    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in ruled)

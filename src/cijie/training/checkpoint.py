@@ -1,0 +1,87 @@
+"""One file that holds all of a run's state, so that a kill can never leave it half updated."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import safetensors
+import safetensors.torch
+import torch
+from torch import Tensor, nn
+
+from cijie.errors import CijieError
+from cijie.files import atomic_path
+
+CHECKPOINT_VERSION = 1
+
+
+@dataclass
+class Progress:
+    step: int = 0
+    history: list[dict[str, Any]] = field(default_factory=list)
+    """For each dev evaluation: its step, its mean F1 and its F1 by criterion."""
+    best_weights: dict[str, Tensor] = field(default_factory=dict)
+
+    @property
+    def best(self) -> dict[str, Any]:
+        return max(self.history, key=lambda evaluation: evaluation["mean_f1"])
+
+
+def check_resumable(path: Path, identity: dict[str, Any]) -> None:
+    """Refuse a checkpoint that another recipe, other data or a newer release wrote."""
+    header = _read_header(path)
+    changed = [key for key, value in header["identity"].items() if identity.get(key) != value]
+    if changed:
+        raise CijieError(
+            f"{path} is from a run that differs in {', '.join(changed)}: "
+            "choose another --out, or delete that folder to start again"
+        )
+
+
+def save_checkpoint(
+    path: Path,
+    identity: dict[str, Any],
+    progress: Progress,
+    model: nn.Module,
+    optimizer: torch.optim.Optimizer,
+) -> None:
+    tensors = {f"model/{name}": value for name, value in model.state_dict().items()}
+    tensors |= {f"best/{name}": value for name, value in progress.best_weights.items()}
+    for index, state in optimizer.state_dict()["state"].items():
+        tensors |= {f"optimizer/{index}/{name}": value for name, value in state.items()}
+    header = {
+        "version": CHECKPOINT_VERSION,
+        "identity": identity,
+        "step": progress.step,
+        "history": progress.history,
+    }
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_path(path) as new:
+        new.write_bytes(safetensors.torch.save(tensors, {"cijie-checkpoint": json.dumps(header)}))
+
+
+def load_checkpoint(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer) -> Progress:
+    header = _read_header(path)
+    parts: dict[str, dict[str, Tensor]] = {"model": {}, "best": {}, "optimizer": {}}
+    for key, value in safetensors.torch.load(path.read_bytes()).items():
+        part, _, name = key.partition("/")
+        parts[part][name] = value
+    model.load_state_dict(parts["model"])
+    state: dict[int, dict[str, Tensor]] = {}
+    for key, value in parts["optimizer"].items():
+        index, _, name = key.partition("/")
+        state.setdefault(int(index), {})[name] = value
+    optimizer.load_state_dict({**optimizer.state_dict(), "state": state})
+    return Progress(header["step"], header["history"], parts["best"])
+
+
+def _read_header(path: Path) -> dict[str, Any]:
+    try:
+        with safetensors.safe_open(path, "pt") as file:
+            header: dict[str, Any] = json.loads(file.metadata()["cijie-checkpoint"])
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
+        raise CijieError(f"{path} is damaged ({error}): delete it to start again") from None
+    if header["version"] > CHECKPOINT_VERSION:
+        raise CijieError(f"{path} is from a newer release: upgrade cijie to resume it")
+    return header

@@ -1,0 +1,178 @@
+"""Recipes: every setting of a training run, read from TOML. docs/training.md lists them."""
+
+import json
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from cijie.errors import CijieError
+from cijie.files import read_lines
+from cijie.models.window_weights import MAX_LAYERS, MAX_WIDTH
+
+RECIPE_VERSION = 1
+BUNDLED = Path(__file__).with_name("recipes")
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Count = Annotated[int, Field(ge=1)]
+Positive = Annotated[float, Field(gt=0)]
+NonNegative = Annotated[float, Field(ge=0)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Data(Section):
+    word_lists: str = ""
+    fold_script: bool = True
+    bare_line_share: Share = 0.25
+    max_train_lines: int = Field(0, ge=0)
+    max_dev_lines: int = Field(0, ge=0)
+    terms: str = "Those of the training corpora."
+
+
+class Optimizer(Section):
+    rate: Positive = 5e-3
+    betas: tuple[Annotated[float, Field(ge=0, lt=1)], Annotated[float, Field(ge=0, lt=1)]] = (
+        0.9,
+        0.999,
+    )
+    weight_decay: NonNegative = 0.01
+    warmup_share: Share = 0.1
+    max_gradient_norm: NonNegative = 0
+    epochs: Positive = 3
+    min_steps: Count = 1
+    batch_size: Count = 128
+    accumulation_steps: Count = 1
+    evaluations: Count = 5
+    cpu_bfloat16: bool = False
+
+
+class Window(Section):
+    width: int = Field(32, ge=16, le=MAX_WIDTH, multiple_of=16)
+    n_layers: int = Field(2, ge=1, le=MAX_LAYERS)
+    n_taps: Literal[2, 4] = 4
+    layers_per_criterion: bool = True
+    n_bigrams: Count = 120_000
+    bigram_dropout: Share = 0.15
+    word_dropout: Share = 0.0
+    dropout: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    size_exponent: Share = 0.75
+
+
+class Teacher(Section):
+    model: str
+    raw_text: str = ""
+    raw_share: Share = 0.25
+    other_criteria_share: Share = 0.4
+    min_new_word_count: Count = 2
+
+
+class Bert(Section):
+    encoder: str = "google-bert/bert-base-chinese"
+    n_layers: int = Field(0, ge=0)
+    max_units: int = Field(509, ge=8)
+    freeze_embeddings: bool = False
+    new_layers_rate_factor: Positive = 1
+    batch_by_length: bool = False
+    helper: str = ""
+    units_per_criterion: int = Field(0, ge=0)
+
+
+class Objective(Section):
+    label_smoothing: Share = 0.1
+    alpha: Share = 0.3
+    tau: Positive = 0.1
+    criterion_loss: bool = True
+    sentence_loss: Literal["contrastive", "mse", "cosine", "arccse", "none"] = "contrastive"
+    arccse_margin_degrees: float = Field(10, ge=0, le=90)
+    second_pass_share: Annotated[float, Field(gt=0, le=1)] = 1
+
+
+class Export(Section):
+    weight_bits: Literal[4, 8, 32] = 32
+    decoding: Literal["argmax", "marginal"] = "argmax"
+    helper_weight: NonNegative = 0.5
+    doubt_margin: NonNegative = 5
+
+
+class Recipe(Section):
+    version: Literal[1] = 1
+    name: str
+    seed: int = Field(1, ge=0, lt=2**32)
+    checkpoint_seconds: NonNegative = 120
+    data: Data = Data()
+    optimizer: Optimizer = Optimizer()
+
+
+class WindowRecipe(Recipe):
+    architecture: Literal["window"]
+    window: Window = Window()
+    teacher: Teacher | None = None
+
+
+class BertRecipe(Recipe):
+    architecture: Literal["bert"]
+    bert: Bert = Bert()
+    objective: Objective = Objective()
+    export: Export = Export()
+
+
+def load_recipe(name: str, overrides: Sequence[str] = ()) -> WindowRecipe | BertRecipe:
+    """Read a bundled recipe or a TOML file, then apply `section.key=value` overrides."""
+    bundled = {path.stem: path for path in sorted(BUNDLED.glob("*.toml"))}
+    path = bundled.get(name.lower(), Path(name))
+    if not path.is_file():
+        raise CijieError(f"no recipe {name!r}: give {', '.join(bundled)} or a TOML file")
+    try:
+        settings = {"name": path.stem, **tomllib.loads("\n".join(read_lines(path)))}
+    except tomllib.TOMLDecodeError as error:
+        raise CijieError(f"{path}: {error}") from None
+    for override in overrides:
+        _apply(override, settings)
+    version = settings.get("version")
+    if isinstance(version, int) and version > RECIPE_VERSION:
+        raise CijieError(f"{path} is a version {version} recipe: upgrade cijie to use it")
+    if settings.get("architecture") not in ("window", "bert"):
+        raise CijieError(f'{path}: architecture must be "window" or "bert"')
+    try:
+        kind = WindowRecipe if settings["architecture"] == "window" else BertRecipe
+        return kind.model_validate(settings)
+    except ValidationError as error:
+        faults = (
+            f"{'.'.join(map(str, fault['loc']))}: "
+            + ("no such setting" if fault["type"] == "extra_forbidden" else fault["msg"])
+            for fault in error.errors()
+        )
+        raise CijieError(f"recipe {name}: {'; '.join(faults)}") from None
+
+
+def _apply(override: str, settings: dict[str, Any]) -> None:
+    key, equals, text = override.partition("=")
+    *sections, leaf = key.strip().split(".")
+    for section in sections:
+        settings = settings.setdefault(section, {}) if isinstance(settings, dict) else settings
+    if not equals or not isinstance(settings, dict):
+        raise CijieError(f"--set {override}: expected SECTION.KEY=VALUE")
+    try:
+        settings[leaf] = tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError:
+        settings[leaf] = text  # The shell has taken the quotes off a string.
+
+
+def to_toml(recipe: Recipe) -> str:
+    """The recipe with every default filled in, as a file that `load_recipe` reads."""
+
+    def lines(values: dict[str, Any]) -> list[str]:
+        plain = {key: value for key, value in values.items() if not isinstance(value, dict)}
+        return [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in plain.items()]
+
+    settings = recipe.model_dump(exclude_none=True)
+    text = lines(settings)
+    for name, section in settings.items():
+        if isinstance(section, dict):
+            text += ["", f"[{name}]", *lines(section)]
+    return "\n".join(text)

@@ -1,0 +1,162 @@
+"""The window net in floating point, and its passage to and from stored integers."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+from torch.nn import functional
+
+from cijie.models.window_weights import (
+    ACTIVATION_SCALE,
+    BIGRAM_WIDTH,
+    KEY_BYTES,
+    MAX_ACTIVATION,
+    N_LENGTHS,
+    N_ROLES,
+    N_STANDINGS,
+    WEIGHT_SCALE,
+    WindowWeights,
+)
+from cijie.training.recipe import Window
+
+_SUM_SCALE = ACTIVATION_SCALE * WEIGHT_SCALE
+_CEILING = MAX_ACTIVATION / ACTIVATION_SCALE
+# For each stored tensor: what one unit of its float value is worth, and its type.
+_FIXED_POINT: dict[str, tuple[int, type[np.signedinteger]]] = {
+    "characters": (ACTIVATION_SCALE, np.int8),
+    "bigrams": (ACTIVATION_SCALE, np.int8),
+    "lexicon_rows": (ACTIVATION_SCALE, np.int8),
+    "input_bias": (ACTIVATION_SCALE, np.int16),
+    "layer_weights": (WEIGHT_SCALE, np.int8),
+    "layer_bias": (_SUM_SCALE, np.int16),
+    "head_weights": (WEIGHT_SCALE, np.int8),
+    "head_bias": (_SUM_SCALE, np.int16),
+}
+
+FloatWeights = dict[str, Tensor]
+
+
+class Rows(NamedTuple):
+    """A batch of equally long runs of gaps, with one gap of context a layer at each end."""
+
+    criteria: Tensor  # [row]
+    characters: Tensor  # [row, gap, tap]: ids
+    bigrams: Tensor  # [row, gap]: slots
+    has_bigram: Tensor  # [row, gap]
+    word_gaps: Tensor  # [touch]: an index into the flattened [row, gap]
+    word_rows: Tensor  # [touch]: an index into the flattened [criterion, lexicon row]
+
+
+def score_rows(weights: FloatWeights, rows: Rows, dropout: float = 0) -> Tensor:
+    """The log-odds of a cut at each gap that has its full context."""
+    n_rows, n_gaps, n_taps = rows.characters.shape
+    width = weights["input_bias"].shape[1]
+    taps = (rows.characters * n_taps + torch.arange(n_taps, device=rows.criteria.device)).flatten()
+    hidden = _pick(weights["characters"].view(-1, width), taps).view(-1, n_taps, width).sum(1)
+    words = _pick(weights["lexicon_rows"].view(-1, width), rows.word_rows)
+    bigrams = _pick(weights["bigrams"], rows.bigrams.flatten()) * rows.has_bigram.view(-1, 1)
+    hidden = hidden.index_add(0, rows.word_gaps, words)
+    hidden = hidden + functional.pad(bigrams, (0, width - BIGRAM_WIDTH))
+    hidden = hidden.view(n_rows, n_gaps, width) + _pick(weights["input_bias"], rows.criteria)[:, None]
+    hidden = functional.dropout(functional.hardtanh(hidden, 0, _CEILING), dropout, dropout > 0)
+
+    layers = weights["layer_weights"]
+    biases = _pick(weights["layer_bias"], rows.criteria)
+    for layer in range(layers.shape[1]):
+        matrix = layers[0, layer] if len(layers) == 1 else _pick(layers[:, layer], rows.criteria)
+        if torch.is_autocast_enabled(hidden.device.type):
+            hidden = hidden.to(torch.get_autocast_dtype(hidden.device.type))
+        neighbours = torch.cat([hidden[:, :-2], hidden[:, 1:-1], hidden[:, 2:]], dim=2)
+        sums = neighbours @ matrix.transpose(-1, -2)
+        hidden = functional.hardtanh(sums + biases[:, None, layer].to(sums.dtype), 0, _CEILING)
+    heads = _pick(weights["head_weights"], rows.criteria)
+    return (hidden * heads[:, None]).sum(2) + _pick(weights["head_bias"], rows.criteria)[:, None]
+
+
+def _pick(table: Tensor, indices: Tensor) -> Tensor:
+    # Unlike table[indices], its gradient is summed in a fixed order on the CPU.
+    return table.index_select(0, indices)
+
+
+class _PerCriterion(nn.Module):
+    """What all criteria share, plus a difference for each that weight decay keeps small."""
+
+    def __init__(self, initial: Tensor, n_criteria: int) -> None:
+        super().__init__()
+        self.shared = nn.Parameter(initial)
+        self.difference = nn.Parameter(torch.zeros(n_criteria, *initial.shape))
+
+    def forward(self) -> Tensor:
+        # A small corpus's gradient is mostly noise, so its own part moves more slowly.
+        return self.shared + 0.3 * self.difference
+
+
+class WindowNet(nn.Module):
+    def __init__(self, settings: Window, n_criteria: int, n_ids: int, n_bigrams: int) -> None:
+        super().__init__()
+        width, n_layers = settings.width, settings.n_layers
+        self._dropout = settings.dropout
+        self.characters = nn.Parameter(0.1 * torch.randn(n_ids, settings.n_taps, width))
+        self.bigrams = nn.Parameter(torch.zeros(n_bigrams, BIGRAM_WIDTH))
+        row = (N_LENGTHS * N_ROLES, width)
+        self.any_word = nn.Parameter(0.1 * torch.randn(row))
+        self.own_standing = _PerCriterion(torch.zeros(N_STANDINGS, 1, *row), n_criteria)
+        self.shared_standing = _PerCriterion(torch.zeros(1, N_STANDINGS, *row), n_criteria)
+        self.both_standings = nn.Parameter(torch.zeros(N_STANDINGS, N_STANDINGS, *row))
+        self.input_bias = _PerCriterion(torch.full([width], 0.5), n_criteria)
+        # Layers are learned at a gain that lets one rate suit them and the embeddings.
+        self._gain = 2 / (3 * width) ** 0.5
+        self.layers = _PerCriterion(
+            0.25 * torch.randn(n_layers, width, 3 * width),
+            n_criteria if settings.layers_per_criterion else 1,
+        )
+        self.layer_bias = _PerCriterion(torch.zeros(n_layers, width), n_criteria)
+        self.head_weights = _PerCriterion(0.25 * torch.randn(width), n_criteria)
+        self.head_bias = _PerCriterion(torch.zeros(()), n_criteria)
+
+    def float_weights(self) -> FloatWeights:
+        width = self.characters.shape[2]
+        standings = self.own_standing() + self.shared_standing() + 0.3 * self.both_standings
+        # The residual connection is folded into the middle input's weights.
+        residual = functional.pad(torch.eye(width, device=standings.device), (width, width))
+        small = {
+            "lexicon_rows": (self.any_word + standings).flatten(1, 3),
+            "input_bias": self.input_bias(),
+            "layer_weights": self._gain * self.layers() + residual,
+            "layer_bias": self.layer_bias(),
+            "head_weights": 2 * self._gain * self.head_weights(),
+            "head_bias": self.head_bias(),
+        }
+        # Train on the values that will be stored. The large tables round too slowly to be worth it.
+        rounded = {
+            name: value + (_to_integers(name, value) / _FIXED_POINT[name][0] - value).detach()
+            for name, value in small.items()
+        }
+        return {"characters": self.characters, "bigrams": self.bigrams, **rounded}
+
+    def forward(self, rows: Rows, targets: Tensor, is_open: Tensor) -> Tensor:
+        scores = score_rows(self.float_weights(), rows, self._dropout)
+        return functional.binary_cross_entropy_with_logits(scores.float(), targets, is_open)
+
+
+def _to_integers(name: str, value: Tensor) -> Tensor:
+    scale, kind = _FIXED_POINT[name]
+    return (value.detach() * scale).round().clamp(-np.iinfo(kind).max, np.iinfo(kind).max)
+
+
+def quantize(weights: FloatWeights) -> dict[str, NDArray[Any]]:
+    arrays = {
+        name: _to_integers(name, value).cpu().numpy().astype(_FIXED_POINT[name][1])
+        for name, value in weights.items()
+    }
+    arrays["layer_bias"] += WEIGHT_SCALE // 2  # So that the kernel's shift rounds to nearest.
+    return arrays
+
+
+def dequantize(stored: WindowWeights) -> FloatWeights:
+    arrays = {name: tensor.numpy() for name, tensor in stored._asdict().items()}
+    arrays["bigrams"] = arrays["bigram_records"][:, KEY_BYTES:].view(np.int8)
+    arrays["layer_bias"] = arrays["layer_bias"] - WEIGHT_SCALE // 2
+    return {name: torch.tensor(arrays[name]) / scale for name, (scale, _) in _FIXED_POINT.items()}

@@ -1,0 +1,117 @@
+"""Training the window net, from gold cuts and a teacher's."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+
+from cijie.models.tables import Indices, id_table
+from cijie.text.gaps import SCORE_SCALE
+from cijie.training.data import TrainingData
+from cijie.training.distillation import teach
+from cijie.training.lexicon import Lexicon
+from cijie.training.perfect_hash import with_values
+from cijie.training.recipe import WindowRecipe
+from cijie.training.stream import PADDING, bounds, make_stream
+from cijie.training.task import Exported
+from cijie.training.window_inputs import ROW_GAPS, WindowInputs, choose_bigrams, choose_vocabulary
+from cijie.training.window_net import WindowNet, quantize
+
+
+class WindowTask:
+    """An example is a row: its start in the joined streams, and the criterion to cut it by."""
+
+    def __init__(self, recipe: WindowRecipe, data: TrainingData, work: Path) -> None:
+        self._recipe, settings = recipe, recipe.window
+        gold = [make_stream(train, recipe.data.bare_line_share) for train in data.train.values()]
+        self._lessons = teach(recipe, data, gold, work)
+        streams = gold + self._lessons.raw_streams
+        self._bounds = bounds(streams)
+        self._cuts = np.concatenate([stream.cuts for stream in streams])
+        self._is_open = np.concatenate([stream.is_open for stream in streams])
+
+        self._vocabulary = choose_vocabulary(data, streams, recipe.data.fold_script)
+        id_of = id_table(self._vocabulary)
+        ids = id_of[np.concatenate([stream.symbols for stream in streams])]
+        self._bigrams = choose_bigrams(ids, settings.n_bigrams)
+        min_count = recipe.teacher.min_new_word_count if recipe.teacher else 1
+        self._lexicon = Lexicon(data, streams, id_of, min_count)
+        self._inputs = WindowInputs(
+            ids, self._bigrams, self._lexicon, settings.n_layers, settings.n_taps
+        )
+        n_ids = max(int(self._vocabulary[:, 1].max()) + 1, 2)
+        self._net = WindowNet(settings, len(gold), n_ids, len(self._bigrams.records))
+        self.model: nn.Module = self._net
+        self.batches = self._plan(len(gold))
+
+    def _plan(self, n_criteria: int) -> list[Indices]:
+        """Rows of (start, criterion, whether the cuts are gold)."""
+        optimizer, teacher = self._recipe.optimizer, self._recipe.teacher
+        random = np.random.default_rng(self._recipe.seed)
+        sizes = np.diff(self._bounds)
+        n_batches = max(
+            math.ceil(optimizer.epochs * sizes.sum() / ROW_GAPS / optimizer.batch_size),
+            optimizer.min_steps * optimizer.accumulation_steps,
+        )
+        taught = self._lessons.criteria
+        raw_share = teacher.raw_share if teacher and len(sizes) > n_criteria else 0
+        weights = sizes**self._recipe.window.size_exponent
+        weights[:n_criteria] *= (1 - raw_share) / weights[:n_criteria].sum()
+        weights[n_criteria:] *= raw_share / max(weights[n_criteria:].sum(), 1)
+        counts = random.multinomial(n_batches * optimizer.batch_size, weights)
+
+        parts = []
+        for index, count in enumerate(counts):
+            starts = self._row_starts(index, count, random)
+            is_gold = np.full(count, index < n_criteria)
+            criteria = np.full(count, index)
+            if index >= n_criteria:
+                criteria = self._lessons.raw_criteria(starts - self._bounds[n_criteria])
+            if teacher and len(taught):
+                others = random.choice(taught, count)
+                moves = (random.random(count) < teacher.other_criteria_share) & (others != criteria)
+                criteria, is_gold = np.where(moves, others, criteria), is_gold & ~moves
+            parts.append(np.column_stack([starts, criteria, is_gold]))
+        return np.split(random.permutation(np.concatenate(parts)), n_batches)
+
+    def _row_starts(self, stream: int, count: int, random: np.random.Generator) -> Indices:
+        """Passes over a stream, each on a new grid; the last is a random part of a pass."""
+        first, end = self._bounds[stream : stream + 2]
+        passes, total = [np.zeros(0, np.int64)], 0
+        while total < count:
+            grid = np.arange(first + PADDING - random.integers(ROW_GAPS), end - PADDING, ROW_GAPS)
+            # Rows stay inside their stream, whose cuts alone are theirs to learn.
+            passes.append(random.permutation(grid.clip(first, max(end - ROW_GAPS, first))))
+            total += len(grid)
+        return np.concatenate(passes)[:count]
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        return [{"params": list(self._net.parameters())}]
+
+    def batch(self, examples: Indices, random: np.random.Generator) -> tuple[Any, ...]:
+        starts, criteria, is_gold = examples.T
+        ends = self._bounds[np.searchsorted(self._bounds, starts, side="right")]
+        # A stream shorter than a row repeats its last space, which no model decides.
+        gaps = np.minimum(starts[:, None] + np.arange(ROW_GAPS), ends[:, None] - 1)
+        targets = torch.tensor(self._cuts[gaps], dtype=torch.float32)
+        if len(taught := np.flatnonzero(is_gold == 0)):
+            scores = self._lessons.scores[criteria[taught, None], gaps[taught]]
+            targets[taught] = torch.sigmoid(torch.tensor(scores) / SCORE_SCALE)
+        rows = self._inputs.rows(starts, criteria, (random, self._recipe.window))
+        return rows, targets, torch.tensor(self._is_open[gaps], dtype=torch.float32)
+
+    def export(self, *, hide_dev_words: bool) -> Exported:
+        arrays = quantize(self._net.float_weights())
+        bigrams = with_values(self._bigrams, arrays.pop("bigrams").view(np.uint8))
+        lexicon = self._lexicon.table(hide_dev_words=hide_dev_words)
+        arrays |= {
+            "vocabulary": self._vocabulary,
+            "bigram_pilots": bigrams.pilots,
+            "bigram_records": bigrams.records,
+            "lexicon_pilots": lexicon.pilots,
+            "lexicon_records": lexicon.records,
+        }
+        return Exported({}, {f"window.{name}": array for name, array in arrays.items()})
