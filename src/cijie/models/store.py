@@ -64,9 +64,20 @@ def damaged(folder: Path, cause: str) -> ModelError:
     return ModelError(f"the model in {folder} is damaged: {cause}")
 
 
+def bundled_names() -> list[str]:
+    return sorted(config.parent.name for config in BUNDLED.glob(f"*/{CONFIG_FILE}"))
+
+
+def is_model(model: str) -> bool:
+    """Whether this names a cijie model, and not a Hugging Face one with the same file names."""
+    config = Path(model).expanduser() / CONFIG_FILE
+    is_ours = config.is_file() and f'"{FORMAT}"'.encode() in config.read_bytes()
+    return is_ours or model.lower() in bundled_names()
+
+
 def find_model(model: str | os.PathLike[str]) -> Path:
     """The folder of a bundled model's name, or of a path."""
-    names = sorted(config.parent.name for config in BUNDLED.glob(f"*/{CONFIG_FILE}"))
+    names = bundled_names()
     if isinstance(model, str) and model.lower() in names:
         return BUNDLED / model.lower()
     folder = Path(model).expanduser()

@@ -1,0 +1,125 @@
+"""A BERT model's stored settings and tensors. The encoder's keep Hugging Face's names."""
+
+import math
+from dataclasses import dataclass, fields
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cijie.models.block_quantization import BLOCK, Matrix
+from cijie.models.store import StoredModel, damaged
+from cijie.models.window_weights import N_LENGTHS, N_ROLES, N_STANDINGS, check_vocabulary
+
+PADDING_ID, CLS_ID, SEP_ID = 0, 2, 3
+"""Id 1 is the unknown character, as in the window net."""
+N_SPECIAL_TOKENS = 3
+"""[CLS] and the criterion's token come before the text, and [SEP] after it."""
+TAGS = "BMES"
+N_WORD_FEATURES = 2 * N_STANDINGS * N_LENGTHS * N_ROLES
+CHARACTERS = "encoder.embeddings.word_embeddings.weight"
+POSITIONS = "encoder.embeddings.position_embeddings.weight"
+TOKEN_TYPES = "encoder.embeddings.token_type_embeddings.weight"
+EMBEDDING_NORM = "encoder.embeddings.LayerNorm"
+
+
+@dataclass(frozen=True)
+class BertSettings:
+    n_layers: int
+    n_heads: int
+    width: int
+    inner_width: int
+    norm_epsilon: float
+    max_units: int
+    weight_bits: int
+    decoding: str
+    has_helper: bool
+    helper_weight: float
+    doubt_margin: float
+
+
+@dataclass(frozen=True)
+class BertWeights:
+    settings: BertSettings
+    vocabulary: NDArray[np.uint32]
+    matrices: dict[str, Matrix]
+    """The large tensors, which `weight_bits` applies to."""
+    floats: dict[str, NDArray[np.float32]]
+
+
+def layer_name(index: int) -> str:
+    return f"encoder.encoder.layer.{index}"
+
+
+def linear_shapes(settings: BertSettings) -> dict[str, tuple[int, int]]:
+    width, inner = settings.width, settings.inner_width
+    shapes = {f"attention.self.{part}": (width, width) for part in ("query", "key", "value")}
+    shapes["attention.output.dense"] = (width, width)
+    shapes |= {"intermediate.dense": (inner, width), "output.dense": (width, inner)}
+    return {
+        f"{layer_name(index)}.{name}": shape
+        for index in range(settings.n_layers)
+        for name, shape in shapes.items()
+    }
+
+
+def read_bert_weights(stored: StoredModel) -> BertWeights:
+    settings, n_criteria = _read_settings(stored), len(stored.config["criteria"])
+    width, linears = settings.width, linear_shapes(settings)
+
+    def matrix(name: str, n_rows: int | None, n_columns: int) -> Matrix:
+        if settings.weight_bits == 32:
+            return Matrix(stored.tensor(f"bert.{name}", "F32", n_rows, n_columns).numpy())
+        n_bytes = BLOCK * settings.weight_bits // 8
+        codes = stored.tensor(f"bert.{name}", "U8", n_rows, n_columns // BLOCK, n_bytes)
+        scales = stored.tensor(f"bert.{name}.scales", "F16", *codes.shape[:2])
+        return Matrix(codes.numpy(), scales.numpy())
+
+    matrices = {f"{name}.weight": matrix(f"{name}.weight", *size) for name, size in linears.items()}
+    matrices[CHARACTERS] = matrix(CHARACTERS, None, width)
+    norms = [EMBEDDING_NORM] + [
+        f"{layer_name(index)}.{part}output.LayerNorm"
+        for index in range(settings.n_layers)
+        for part in ("attention.", "")
+    ]
+    shapes: dict[str, tuple[int, ...]] = {
+        **{f"{name}.bias": shape[:1] for name, shape in linears.items()},
+        **{f"{name}.{part}": (width,) for name in norms for part in ("weight", "bias")},
+        POSITIONS: (settings.max_units + N_SPECIAL_TOKENS, width),
+        TOKEN_TYPES: (1, width),
+        "criterion_tokens": (n_criteria, width),
+        "decoder.weight": (len(TAGS), width),
+        "decoder.bias": (len(TAGS),),
+        "classifier.weight": (n_criteria, width),
+        "classifier.bias": (n_criteria,),
+    }
+    if settings.has_helper:
+        shapes |= {"word_rows": (N_WORD_FEATURES, width), "criterion_rows": (n_criteria, width)}
+    floats = {name: stored.tensor(f"bert.{name}", "F32", *s).numpy() for name, s in shapes.items()}
+    vocabulary = stored.tensor("bert.vocabulary", "U32", None, 2)
+    n_ids = len(matrices[CHARACTERS].values)
+    check_vocabulary(stored, vocabulary, n_ids if n_ids > SEP_ID else 0)
+    return BertWeights(settings, vocabulary.numpy(), matrices, floats)
+
+
+def _read_settings(stored: StoredModel) -> BertSettings:
+    values = stored.config.get("bert")
+    for field in fields(BertSettings):
+        value = values.get(field.name) if isinstance(values, dict) else None
+        is_number = field.type in (int, float) and isinstance(value, int | float)
+        fits = type(value) is field.type or (field.type is float and is_number)
+        if not fits or (isinstance(value, int | float) and not 0 <= value < math.inf):
+            raise damaged(stored.folder, f"its config has no valid bert.{field.name}")
+    settings = BertSettings(**{f.name: stored.config["bert"][f.name] for f in fields(BertSettings)})
+    block = 1 if settings.weight_bits == 32 else BLOCK
+    if (
+        not 1 <= settings.n_layers <= 96
+        or min(settings.n_heads, settings.width, settings.inner_width) < 1
+        or settings.width % settings.n_heads
+        or settings.width % block
+        or settings.inner_width % block
+        or settings.max_units < 8
+        or settings.weight_bits not in (4, 8, 32)
+        or settings.decoding not in ("argmax", "marginal")
+    ):
+        raise damaged(stored.folder, "its BERT settings are out of range")
+    return settings

@@ -1,0 +1,76 @@
+"""The paper's model in PyTorch: an encoder, a BMES decoder and a criterion classifier."""
+
+import math
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from transformers import BertModel
+
+from cijie.models.bert_weights import CLS_ID, N_WORD_FEATURES, PADDING_ID, TAGS
+from cijie.training import objectives
+from cijie.training.recipe import Objective
+
+
+class Batch(NamedTuple):
+    ids: Tensor  # [sentence, unit]: the units, then [SEP], then padding
+    criteria: Tensor  # [sentence]
+    word_features: Tensor | None  # [sentence, unit, feature], for a model with a helper
+
+
+class BertNet(nn.Module):
+    def __init__(
+        self, encoder: BertModel, n_criteria: int, objective: Objective, *, has_helper: bool
+    ) -> None:
+        super().__init__()
+        width = encoder.config.hidden_size
+        self.objective = objective
+        self.encoder = encoder
+        self.criterion_tokens = nn.Parameter(0.02 * torch.randn(n_criteria, width))
+        self.decoder = nn.Linear(width, len(TAGS))
+        self.classifier = nn.Linear(width, n_criteria)
+        if has_helper:
+            # Zero, so that training starts from the encoder as it was pre-trained.
+            self.word_rows = nn.Parameter(torch.zeros(N_WORD_FEATURES, width))
+            self.criterion_rows = nn.Parameter(torch.zeros(n_criteria, width))
+
+    def encode(self, batch: Batch) -> Tensor:
+        """Equation 1: the hidden vectors of [CLS] [criterion] units [SEP]."""
+        ids = functional.pad(batch.ids, (2, 0), value=CLS_ID)
+        tokens = self.encoder.get_input_embeddings()(ids)
+        criterion, text = self.criterion_tokens.index_select(0, batch.criteria), tokens[:, 2:]
+        if batch.word_features is not None:
+            # A token is a unit if another token follows it: that leaves out [SEP] and padding.
+            is_unit = batch.ids[:, 1:, None] != PADDING_ID
+            rows = self.criterion_rows.index_select(0, batch.criteria)[:, None] * is_unit
+            text = text + functional.pad(batch.word_features @ self.word_rows + rows, (0, 0, 0, 1))
+        embeddings = torch.cat([tokens[:, :1], criterion[:, None], text], dim=1)
+        output = self.encoder(inputs_embeds=embeddings, attention_mask=ids != PADDING_ID)
+        hidden: Tensor = output.last_hidden_state
+        return hidden
+
+    def two_passes(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """All hidden vectors under one dropout mask, and [CLS] vectors under another."""
+        size = len(batch.ids)
+        n_again = math.ceil(size * self.objective.second_pass_share)
+        if self.objective.sentence_loss == "none":
+            n_again = 0
+        # Each row draws its own mask, so one call on a batch with repeats makes both passes.
+        rows = torch.arange(size + n_again, device=batch.ids.device) % size
+        features = None if batch.word_features is None else batch.word_features[rows]
+        hidden = self.encode(Batch(batch.ids[rows], batch.criteria[rows], features))
+        return hidden[:size], hidden[size:, 0]
+
+    def forward(self, batch: Batch, tags: Tensor) -> Tensor:
+        hidden, second_pass = self.two_passes(batch)
+        # A cosine divided by a small tau needs more precision than 16 bits have.
+        with torch.autocast(hidden.device.type, enabled=False):
+            hidden, objective = hidden.float(), self.objective
+            tag_logits = self.decoder(hidden[:, 2:-1])
+            return objectives.total_loss(
+                objectives.segmentation_loss(tag_logits, tags, objective.label_smoothing),
+                objectives.criterion_loss(self.classifier(hidden[:, 1]), batch.criteria),
+                objectives.sentence_loss(second_pass.float(), hidden[:, 0], objective),
+                objective,
+            )

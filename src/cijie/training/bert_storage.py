@@ -1,0 +1,59 @@
+"""A BERT net's passage to stored tensors, and back for further training."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from numpy.typing import NDArray
+from transformers import BertConfig, BertModel
+
+from cijie.models.bert_weights import (
+    CHARACTERS,
+    N_SPECIAL_TOKENS,
+    BertSettings,
+    BertWeights,
+    linear_shapes,
+)
+from cijie.models.block_quantization import quantize
+from cijie.training.bert_net import BertNet
+
+_BY_CRITERION = ("criterion_tokens", "criterion_rows", "classifier.weight", "classifier.bias")
+
+
+def to_arrays(net: BertNet, settings: BertSettings) -> dict[str, NDArray[Any]]:
+    arrays = {name: value.cpu().numpy() for name, value in net.state_dict().items()}
+    for name in (CHARACTERS, *(f"{linear}.weight" for linear in linear_shapes(settings))):
+        arrays[name], scales = quantize(arrays[name], settings.weight_bits)
+        if scales is not None:
+            arrays[f"{name}.scales"] = scales
+    return arrays
+
+
+def empty_encoder(weights: BertWeights) -> BertModel:
+    """An encoder of the stored one's shape, for `restore` to fill."""
+    settings = weights.settings
+    config = BertConfig(
+        vocab_size=len(weights.matrices[CHARACTERS].values),
+        hidden_size=settings.width,
+        num_hidden_layers=settings.n_layers,
+        num_attention_heads=settings.n_heads,
+        intermediate_size=settings.inner_width,
+        max_position_embeddings=settings.max_units + N_SPECIAL_TOKENS,
+        type_vocab_size=1,
+        layer_norm_eps=settings.norm_epsilon,
+    )
+    return BertModel(config, add_pooling_layer=False)
+
+
+def restore(
+    net: BertNet, criteria: Sequence[str], weights: BertWeights, stored_criteria: Sequence[str]
+) -> None:
+    """Load dequantised weights. A criterion that the stored model lacks keeps its fresh rows."""
+    stored = weights.floats | {name: matrix.rows() for name, matrix in weights.matrices.items()}
+    for name, target in net.state_dict().items():
+        if name in _BY_CRITERION and name in stored:
+            for row, criterion in enumerate(criteria):
+                if criterion in stored_criteria:
+                    target[row] = torch.tensor(stored[name][stored_criteria.index(criterion)])
+        elif name in stored:
+            target.copy_(torch.tensor(stored[name]))

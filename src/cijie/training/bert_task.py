@@ -1,0 +1,155 @@
+"""Training the paper's model."""
+
+import math
+from dataclasses import asdict
+from itertools import count
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+
+from cijie.errors import CijieError
+from cijie.models.bert_inputs import word_features
+from cijie.models.bert_weights import PADDING_ID, SEP_ID, TAGS, BertSettings, read_bert_weights
+from cijie.models.block_quantization import BLOCK
+from cijie.models.store import find_model, is_model, read_model
+from cijie.models.tables import Indices, id_table
+from cijie.training import bert_examples, bert_storage
+from cijie.training.bert_encoder import load_encoder
+from cijie.training.bert_helper import Helper
+from cijie.training.bert_net import Batch, BertNet
+from cijie.training.data import TrainingData
+from cijie.training.objectives import NO_TAG
+from cijie.training.recipe import BertRecipe
+from cijie.training.stream import Stream, bounds, make_stream
+from cijie.training.task import Exported
+
+_POOL_BATCHES = 64
+# Indexed by whether a word starts at the unit, and whether one starts after it.
+_TAG_OF = np.array([[TAGS.index(tag) for tag in row] for row in ("ME", "BS")])
+
+
+class BertTask:
+    """An example is a span of the joined streams, and its criterion."""
+
+    def __init__(self, recipe: BertRecipe, data: TrainingData) -> None:
+        self._recipe, settings = recipe, recipe.bert
+        self._net, self._vocabulary = _make_net(recipe, data.criteria)
+        self._net.encoder.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
+        self.model: nn.Module = self._net
+        self._settings = _stored_settings(recipe, self._net)
+
+        streams = [make_stream(train, recipe.data.bare_line_share) for train in data.train.values()]
+        self._helper = Helper(settings.helper, data, streams) if settings.helper else None
+        self._ids = id_table(self._vocabulary)[np.concatenate([s.symbols for s in streams])]
+        self._cuts = np.concatenate([stream.cuts for stream in streams])
+        self.batches = self._plan(streams)
+
+    def _plan(self, streams: list[Stream]) -> list[Indices]:
+        settings, optimizer = self._recipe.bert, self._recipe.optimizer
+        random, edges = np.random.default_rng(self._recipe.seed), bounds(streams)
+        pools = []
+        for criterion, stream in enumerate(streams):
+            if self._helper and settings.units_per_criterion:
+                log_odds = self._helper.log_odds(*edges[criterion : criterion + 2], criterion)
+                pools.append(bert_examples.by_difficulty(stream, log_odds, settings.max_units))
+            else:
+                lines = bert_examples.whole_lines(stream, settings.max_units)
+                pools.append((lines, np.ones(len(lines))))
+
+        def epoch() -> list[Indices]:
+            parts = []
+            for criterion, (spans, weights) in enumerate(pools):
+                if settings.units_per_criterion:
+                    spans = bert_examples.draw(spans, weights, settings.units_per_criterion, random)
+                parts.append(np.column_stack([spans + edges[criterion], [criterion] * len(spans)]))
+            return self._batches(random.permutation(np.concatenate(parts)), random)
+
+        batches: list[Indices] = []
+        min_batches = optimizer.min_steps * optimizer.accumulation_steps
+        for n_done in count():
+            if n_done >= optimizer.epochs and len(batches) >= min_batches:
+                break
+            more = epoch()
+            wanted = math.ceil(len(more) * (optimizer.epochs - n_done))
+            batches += more[: max(wanted, min_batches - len(batches))]
+        return batches
+
+    def _batches(self, examples: Indices, random: np.random.Generator) -> list[Indices]:
+        size = self._recipe.optimizer.batch_size
+        if self._recipe.bert.batch_by_length:
+            pools = np.arange(len(examples)) // (size * _POOL_BATCHES)
+            examples = examples[np.lexsort((examples[:, 1] - examples[:, 0], pools))]
+        return [examples[at : at + size] for at in random.permutation(range(0, len(examples), size))]
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        rate = self._recipe.optimizer.rate
+        new_rate = rate * self._recipe.bert.new_layers_rate_factor
+        groups: dict[tuple[bool, bool], dict[str, Any]] = {}
+        for name, parameter in self._net.named_parameters():
+            is_new, is_matrix = not name.startswith("encoder."), parameter.dim() > 1
+            options = {"lr": new_rate if is_new else rate} | ({} if is_matrix else {"weight_decay": 0})
+            if parameter.requires_grad:
+                groups.setdefault((is_new, is_matrix), {"params": [], **options})["params"].append(parameter)
+        return list(groups.values())
+
+    def batch(self, examples: Indices, random: np.random.Generator) -> tuple[Any, ...]:
+        starts, ends, criteria = examples.T
+        sizes = ends - starts
+        units = np.minimum(starts[:, None] + np.arange(sizes.max() + 1), ends[:, None])
+        is_text = units < ends[:, None]
+        ids = np.where(is_text, self._ids[units], PADDING_ID).astype(np.int64)
+        ids[np.arange(len(ids)), sizes] = SEP_ID
+        cuts = self._cuts[units].astype(np.int64)
+        tags = np.where(is_text[:, :-1], _TAG_OF[cuts[:, :-1], cuts[:, 1:]], NO_TAG)
+        features = None
+        if self._helper:
+            matches = self._helper.lexicon.matches(starts, ends, criteria)
+            features = torch.from_numpy(word_features(*matches, sizes))
+        return Batch(torch.from_numpy(ids), torch.tensor(criteria), features), torch.tensor(tags)
+
+    def export(self, *, hide_dev_words: bool) -> Exported:
+        arrays = bert_storage.to_arrays(self._net, self._settings)
+        arrays = {f"bert.{name}": array for name, array in arrays.items()}
+        arrays["bert.vocabulary"] = self._vocabulary
+        if self._helper:
+            arrays |= self._helper.arrays(hide_dev_words=hide_dev_words)
+        return Exported({"bert": asdict(self._settings)}, arrays)
+
+
+def _make_net(recipe: BertRecipe, criteria: list[str]) -> tuple[BertNet, Any]:
+    """The net and its vocabulary, from a pre-trained encoder or from a cijie model."""
+    settings, has_helper = recipe.bert, bool(recipe.bert.helper)
+    if not is_model(settings.encoder):
+        encoder, vocabulary = load_encoder(settings, recipe.data.fold_script)
+        return BertNet(encoder, len(criteria), recipe.objective, has_helper=has_helper), vocabulary
+    stored = read_model(find_model(settings.encoder))
+    if stored.config["architecture"] != "bert":
+        raise CijieError(f"bert.encoder: {settings.encoder} is not a BERT model")
+    weights = read_bert_weights(stored)
+    size = weights.settings.n_layers, weights.settings.max_units
+    if (settings.n_layers or size[0], settings.max_units) != size:
+        raise CijieError(
+            f"{settings.encoder} needs bert.n_layers = {size[0]} and bert.max_units = {size[1]}"
+        )
+    encoder = bert_storage.empty_encoder(weights)
+    net = BertNet(encoder, len(criteria), recipe.objective, has_helper=has_helper)
+    bert_storage.restore(net, criteria, weights, list(stored.config["criteria"]))
+    return net, weights.vocabulary
+
+
+def _stored_settings(recipe: BertRecipe, net: BertNet) -> BertSettings:
+    config = net.encoder.config
+    if recipe.export.weight_bits < 32 and (config.hidden_size % BLOCK or config.intermediate_size % BLOCK):
+        raise CijieError(f"export.weight_bits must be 32: the encoder's widths are not multiples of {BLOCK}")
+    return BertSettings(
+        n_layers=config.num_hidden_layers,
+        n_heads=config.num_attention_heads,
+        width=config.hidden_size,
+        inner_width=config.intermediate_size,
+        norm_epsilon=config.layer_norm_eps,
+        max_units=recipe.bert.max_units,
+        has_helper=bool(recipe.bert.helper),
+        **recipe.export.model_dump(),
+    )
