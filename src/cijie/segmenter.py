@@ -89,7 +89,10 @@ class Segmenter:
     def __reduce__(self) -> tuple[type["Segmenter"], tuple[str, str]]:
         # A bundled model goes by name, so that the pickle opens under another install.
         folder = self._info.folder
-        return type(self), (folder.name if folder.parent == BUNDLED else str(folder), self.criterion)
+        return type(self), (
+            folder.name if folder.parent == BUNDLED else str(folder),
+            self.criterion,
+        )
 
     def __repr__(self) -> str:
         model, criterion = self.__reduce__()[1]

@@ -81,7 +81,9 @@ class BertTask:
         if self._recipe.bert.batch_by_length:
             pools = np.arange(len(examples)) // (size * _POOL_BATCHES)
             examples = examples[np.lexsort((examples[:, 1] - examples[:, 0], pools))]
-        return [examples[at : at + size] for at in random.permutation(range(0, len(examples), size))]
+        return [
+            examples[at : at + size] for at in random.permutation(range(0, len(examples), size))
+        ]
 
     def parameter_groups(self) -> list[dict[str, Any]]:
         rate = self._recipe.optimizer.rate
@@ -89,9 +91,13 @@ class BertTask:
         groups: dict[tuple[bool, bool], dict[str, Any]] = {}
         for name, parameter in self._net.named_parameters():
             is_new, is_matrix = not name.startswith("encoder."), parameter.dim() > 1
-            options = {"lr": new_rate if is_new else rate} | ({} if is_matrix else {"weight_decay": 0})
+            options = {"lr": new_rate if is_new else rate} | (
+                {} if is_matrix else {"weight_decay": 0}
+            )
             if parameter.requires_grad:
-                groups.setdefault((is_new, is_matrix), {"params": [], **options})["params"].append(parameter)
+                groups.setdefault((is_new, is_matrix), {"params": [], **options})["params"].append(
+                    parameter
+                )
         return list(groups.values())
 
     def batch(self, examples: Indices, random: np.random.Generator) -> tuple[Any, ...]:
@@ -141,8 +147,12 @@ def _make_net(recipe: BertRecipe, criteria: list[str]) -> tuple[BertNet, Any]:
 
 def _stored_settings(recipe: BertRecipe, net: BertNet) -> BertSettings:
     config = net.encoder.config
-    if recipe.export.weight_bits < 32 and (config.hidden_size % BLOCK or config.intermediate_size % BLOCK):
-        raise CijieError(f"export.weight_bits must be 32: the encoder's widths are not multiples of {BLOCK}")
+    if recipe.export.weight_bits < 32 and (
+        config.hidden_size % BLOCK or config.intermediate_size % BLOCK
+    ):
+        raise CijieError(
+            f"export.weight_bits must be 32: the encoder's widths are not multiples of {BLOCK}"
+        )
     return BertSettings(
         n_layers=config.num_hidden_layers,
         n_heads=config.num_attention_heads,

@@ -68,10 +68,16 @@ def _scores(progress: Progress, test: dict[str, Score]) -> str:
 def _departures(recipe: BertRecipe) -> str:
     def flat(recipe: Recipe) -> dict[str, object]:
         sections = recipe.model_dump(exclude={"data": {"terms"}}).items()
-        return {f"{s}.{k}": v for s, keys in sections if isinstance(keys, dict) for k, v in keys.items()}
+        return {
+            f"{s}.{k}": v for s, keys in sections if isinstance(keys, dict) for k, v in keys.items()
+        }
 
     paper = flat(load_recipe("paper"))
-    rows = [(f"`{k}`", str(paper[k]) or "none", str(v)) for k, v in flat(recipe).items() if v != paper[k]]
+    rows = [
+        (f"`{k}`", str(paper[k]) or "none", str(v))
+        for k, v in flat(recipe).items()
+        if v != paper[k]
+    ]
     if not rows:
         return "None in the recipe."
     table = _table([("Setting", "Paper", "This model"), *rows])

@@ -40,7 +40,9 @@ class TrainingData:
         return checksum
 
 
-def read_data(corpora: dict[str, Corpus], root: Path, recipe: Recipe, encoding: str) -> TrainingData:
+def read_data(
+    corpora: dict[str, Corpus], root: Path, recipe: Recipe, encoding: str
+) -> TrainingData:
     """Read the corpora, and the word lists and raw text that the recipe places beside `root`."""
     if len(corpora) > MAX_CRITERIA:
         raise CijieError(f"{root} holds {len(corpora)} corpora; the limit is {MAX_CRITERIA}")

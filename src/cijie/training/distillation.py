@@ -90,7 +90,9 @@ def teach(recipe: WindowRecipe, data: TrainingData, gold: Sequence[Stream], work
                 with atomic_path(path) as new:
                     new.write_bytes(label(teacher, text, criterion)[offsets - offsets[0]].tobytes())
             # The block's first gap looks like the start of a text, so its score is not used.
-            scores[criterion, units][start + 1 : start + len(offsets)] = np.fromfile(path, np.int16)[1:]
+            scores[criterion, units][start + 1 : start + len(offsets)] = np.fromfile(
+                path, np.int16
+            )[1:]
             homes[units][start : start + len(offsets)] = criterion
         home_scores = scores[homes[units], np.arange(units.start, units.stop)]
         raw[index] = replace(stream, cuts=home_scores > 0)

@@ -180,7 +180,9 @@ class Lexicon:
             slots, found = self._table.find(keys)
             starts, keys, slots = starts[found], keys[found], slots[found]
             is_word = (
-                cuts[starts] & cuts[starts + length] & (n_cuts[starts + length - 1] == n_cuts[starts])
+                cuts[starts]
+                & cuts[starts + length]
+                & (n_cuts[starts + length - 1] == n_cuts[starts])
             )
             parts.append(np.stack([starts, np.full_like(starts, length), slots, is_word]))
             goes_on = self._has_longer[slots]

@@ -59,7 +59,9 @@ def score_rows(weights: FloatWeights, rows: Rows, dropout: float = 0) -> Tensor:
     bigrams = _pick(weights["bigrams"], rows.bigrams.flatten()) * rows.has_bigram.view(-1, 1)
     hidden = hidden.index_add(0, rows.word_gaps, words)
     hidden = hidden + functional.pad(bigrams, (0, width - BIGRAM_WIDTH))
-    hidden = hidden.view(n_rows, n_gaps, width) + _pick(weights["input_bias"], rows.criteria)[:, None]
+    hidden = (
+        hidden.view(n_rows, n_gaps, width) + _pick(weights["input_bias"], rows.criteria)[:, None]
+    )
     hidden = functional.dropout(functional.hardtanh(hidden, 0, _CEILING), dropout, dropout > 0)
 
     layers = weights["layer_weights"]
