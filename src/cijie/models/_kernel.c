@@ -24,6 +24,7 @@
 #define AVX2 __attribute__((target("avx2")))
 #endif
 
+#include "_kernel_math.h"
 #include "_kernel_net.h"
 #include "_kernel_units.h"
 
