@@ -1,0 +1,79 @@
+"""The `cijie` command.
+
+Each command's module has `add_arguments` and `run`. What only `run` needs is imported there, so
+that no command pays for another at start-up.
+"""
+
+import argparse
+import io
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from cijie import __version__
+from cijie.cli import cut, evaluate, info, train
+from cijie.errors import CijieError
+from cijie.extras import MissingExtraError
+
+__all__ = ["main"]
+
+_COMMANDS = {"cut": cut, "eval": evaluate, "info": info, "train": train}
+# What a shell reports for a process that SIGINT or SIGPIPE ended.
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    warnings.formatwarning = _format_warning  # type: ignore[assignment]
+    arguments = _parser().parse_args(argv)
+    try:
+        arguments.run(arguments)
+        print(end="", flush=True)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        _drop_unwritable_output()
+        return _PIPE_CLOSED
+    except (CijieError, MissingExtraError, OSError) as error:
+        _drop_unwritable_output()
+        print(f"cijie: error: {_describe(error)}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    # No abbreviations: a new option would break the scripts that relied on one.
+    parser = argparse.ArgumentParser(
+        prog="cijie", description="Multi-criteria Chinese word segmentation.", allow_abbrev=False
+    )
+    parser.add_argument("--version", action="version", version=f"cijie {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, module in _COMMANDS.items():
+        command = commands.add_parser(
+            name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
+        )
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def _format_warning(message: Warning | str, *_source: object) -> str:
+    return f"cijie: warning: {message}\n"
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)
+
+
+def _drop_unwritable_output() -> None:
+    """Keep Python from trying a failed write again at exit, and complaining."""
+    try:
+        print(end="", flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

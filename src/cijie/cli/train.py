@@ -1,0 +1,59 @@
+"""Train a model on segmented corpora. The same command resumes a stopped run."""
+
+import argparse
+from pathlib import Path
+
+from cijie.cli import options
+from cijie.extras import require
+
+_TRAINING_MODULES = (
+    "torch",
+    "transformers",
+    "accelerate",
+    "pydantic",
+    "tqdm",
+    "opencc",
+    "onnx",
+    "onnxruntime",
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--recipe",
+        required=True,
+        metavar="NAME_OR_TOML",
+        help="a bundled recipe, such as fast, or a TOML file",
+    )
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="DIR", help="the model folder to write"
+    )
+    parser.add_argument(
+        "--dry-run",
+        action="store_true",
+        help="print the resolved settings and the size of the data, and train nothing",
+    )
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        dest="overrides",
+        metavar="KEY=VALUE",
+        help="override a setting of the recipe (repeatable)",
+    )
+    options.add_corpora(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    require("train", *_TRAINING_MODULES)
+    from cijie.training.run import train
+
+    train(
+        corpora=arguments.corpora,
+        recipe=arguments.recipe,
+        out=arguments.out,
+        overrides=arguments.overrides,
+        dry_run=arguments.dry_run,
+        encoding=arguments.encoding,
+        corpus_format=arguments.corpus_format,
+    )
