@@ -22,6 +22,7 @@
 #include <immintrin.h>
 #define HAVE_AVX2
 #define AVX2 __attribute__((target("avx2")))
+#define VNNI __attribute__((target("avx2,avx512f,avx512bw,avx512vl,avx512vnni")))
 #endif
 
 #include "_kernel_math.h"
@@ -47,12 +48,26 @@ typedef struct {
     Scorer *scorer;
 } CompiledNet;
 
-static int has_avx2(void) {
+/* Each path needs all that the one before it does. */
+static const struct {
+    const char *name;
+    Scorer *scorer;
+    void (*pack)(const int8_t *weights, int width, int8_t *packed);
+} PATHS[] = {
+    {"portable", score_portable, pack_portable},
 #ifdef HAVE_AVX2
-    return __builtin_cpu_supports("avx2") != 0;
-#else
-    return 0;
+    {"AVX2", score_avx2, pack_avx2},
+    {"AVX-512 VNNI", score_vnni, pack_vnni},
 #endif
+};
+
+static int n_usable_paths(void) {
+#ifdef HAVE_AVX2
+    if (__builtin_cpu_supports("avx2"))
+        return 2 + (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
+                    __builtin_cpu_supports("avx512vnni"));
+#endif
+    return 1;
 }
 
 static void *aligned(void *address) { return (void *)(((uintptr_t)address + 63) & ~(uintptr_t)63); }
@@ -68,7 +83,7 @@ static Table table_of(const Py_buffer *pilots, const Py_buffer *records, Py_ssiz
 }
 
 /* Every size is taken from the buffers' own lengths, so no model can make a read stray. */
-static int prepare(CompiledNet *self, int n_taps, int avx2) {
+static int prepare(CompiledNet *self, int n_taps, const char *instructions) {
     const Py_buffer *b = self->buffers;
     const Py_ssize_t n_criteria = b[HEAD_BIAS].len / 2;
     const Py_ssize_t width = n_criteria ? b[HEAD_WEIGHTS].len / n_criteria : 0;
@@ -97,18 +112,13 @@ static int prepare(CompiledNet *self, int n_taps, int avx2) {
         self->id_of[pair[0]] = (uint16_t)(pair[1] ^ UNKNOWN_ID);
     }
 
-    const int8_t *layer_weights = b[LAYER_WEIGHTS].buf;
-    self->scorer = score_portable;
-    if (avx2 && !has_avx2()) return refuse("this processor has no AVX2");
-#ifdef HAVE_AVX2
-    if (avx2) {
-        int8_t *packed = aligned(self->packed_weights);
-        for (Py_ssize_t at = 0; at < b[LAYER_WEIGHTS].len; at += layer_bytes)
-            pack_for_avx2(layer_weights + at, (int)width, packed + at);
-        layer_weights = packed;
-        self->scorer = score_avx2;
-    }
-#endif
+    int path = n_usable_paths() - 1;
+    while (path >= 0 && strcmp(PATHS[path].name, instructions)) path--;
+    if (path < 0) return refuse("this processor lacks those instructions");
+    self->scorer = PATHS[path].scorer;
+    int8_t *layer_weights = aligned(self->packed_weights);
+    for (Py_ssize_t at = 0; at < b[LAYER_WEIGHTS].len; at += layer_bytes)
+        PATHS[path].pack((int8_t *)b[LAYER_WEIGHTS].buf + at, (int)width, layer_weights + at);
     for (Py_ssize_t c = 0; c < n_criteria; c++)
         self->nets[c] = (Net){
             .criterion = (int)c, .width = (int)width, .n_layers = (int)n_layers, .n_taps = n_taps,
@@ -125,18 +135,19 @@ static int prepare(CompiledNet *self, int n_taps, int avx2) {
 }
 
 static PyObject *net_new(PyTypeObject *type, PyObject *args, PyObject *keywords) {
-    static char *names[] = {"buffers", "n_taps", "avx2", NULL};
+    static char *names[] = {"buffers", "n_taps", "instructions", NULL};
     PyObject *buffers;
-    int n_taps, avx2;
-    if (!PyArg_ParseTupleAndKeywords(args, keywords, "O!ip", names, &PyTuple_Type, &buffers,
-                                     &n_taps, &avx2))
+    int n_taps;
+    const char *instructions;
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "O!is", names, &PyTuple_Type, &buffers,
+                                     &n_taps, &instructions))
         return NULL;
     CompiledNet *self = (CompiledNet *)type->tp_alloc(type, 0);
     if (!self) return NULL;
     int status = PyTuple_GET_SIZE(buffers) == N_BUFFERS ? 0 : refuse("wrong number of buffers");
     for (int i = 0; i < N_BUFFERS && !status; i++)
         status = PyObject_GetBuffer(PyTuple_GET_ITEM(buffers, i), self->buffers + i, PyBUF_SIMPLE);
-    if (status || prepare(self, n_taps, avx2)) Py_CLEAR(self);
+    if (status || prepare(self, n_taps, instructions)) Py_CLEAR(self);
     return (PyObject *)self;
 }
 
@@ -300,9 +311,13 @@ static PyModuleDef definition = {
     PyModuleDef_HEAD_INIT, .m_name = "_kernel", .m_size = -1, .m_methods = functions};
 
 PyMODINIT_FUNC PyInit__kernel(void) {
-    PyObject *module = PyModule_Create(&definition);
+    PyObject *names = PyTuple_New(n_usable_paths());
+    for (int i = 0; names && i < n_usable_paths(); i++)
+        if (PyTuple_SetItem(names, i, PyUnicode_FromString(PATHS[i].name))) Py_CLEAR(names);
+    PyObject *module = PyErr_Occurred() ? NULL : PyModule_Create(&definition);
     if (module && (PyModule_AddType(module, &net_type) ||
-                   PyModule_AddObjectRef(module, "HAS_AVX2", has_avx2() ? Py_True : Py_False)))
+                   PyModule_AddObjectRef(module, "INSTRUCTIONS", names)))
         Py_CLEAR(module);
+    Py_XDECREF(names);
     return module;
 }

@@ -1,9 +1,12 @@
 from collections.abc import Sequence
 
-HAS_AVX2: bool
+INSTRUCTIONS: tuple[str, ...]
+"""The paths that this processor can run, the quickest last."""
 
 class CompiledNet:
-    def __init__(self, buffers: tuple[bytes, ...], n_taps: int, avx2: bool) -> None: ...
+    def __init__(
+        self, buffers: tuple[bytes | memoryview, ...], n_taps: int, instructions: str
+    ) -> None: ...
     def score(self, text: str, criterion: int, /) -> bytearray: ...
     def score_batch(self, texts: Sequence[str], criterion: int, /) -> list[bytearray]: ...
 

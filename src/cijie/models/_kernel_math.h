@@ -1,4 +1,4 @@
-/* The net's vector arithmetic, once in plain C and once for AVX2. Widths are multiples of 16. */
+/* The net's vector arithmetic, in plain C and for AVX2 and VNNI. Widths are multiples of 16. */
 
 typedef struct {
     void (*add_row)(int16_t *sums, const int8_t *row, int width);
@@ -15,6 +15,10 @@ INLINE uint8_t activate(int16_t sum) {
 
 static inline void add_row_portable(int16_t *restrict sums, const int8_t *restrict row, int width) {
     for (int i = 0; i < width; i++) sums[i] = (int16_t)(sums[i] + row[i]);
+}
+
+static void pack_portable(const int8_t *weights, int width, int8_t *packed) {
+    memcpy(packed, weights, 3 * width * width);
 }
 
 static inline void convolve_portable(const int8_t *weights, const int16_t *bias, int width,
@@ -55,7 +59,7 @@ AVX2 static inline void add_row_avx2(int16_t *restrict sums, const int8_t *restr
 }
 
 /* Reorder a layer's weights into vectors of 8 channels by 4 inputs, in the order of their use. */
-static void pack_for_avx2(const int8_t *weights, int width, int8_t *packed) {
+static void pack_avx2(const int8_t *weights, int width, int8_t *packed) {
     for (int group = 0; group < width; group += 16)
         for (int input = 0; input < 3 * width; input += 4)
             for (int lane = 0; lane < 16; lane++, packed += 4) {
@@ -114,4 +118,50 @@ AVX2 static inline void project_avx2(const int8_t *weights, int width, const uin
 }
 
 static const Math AVX2_MATH = {add_row_avx2, convolve_avx2, project_avx2};
+
+/* Reorder a layer's weights into vectors of 16 channels by 4 inputs. */
+static void pack_vnni(const int8_t *weights, int width, int8_t *packed) {
+    for (int group = 0; group < width; group += 16)
+        for (int input = 0; input < 3 * width; input += 4)
+            for (int channel = group; channel < group + 16; channel++, packed += 4)
+                memcpy(packed, weights + channel * 3 * width + input, 4);
+}
+
+/* Eight gaps at a time. An input is read once for the three gaps that it is a neighbour of. */
+VNNI static inline void convolve_vnni(const int8_t *weights, const int16_t *bias, int width,
+                                      const uint8_t *in, int n_gaps, uint8_t *out) {
+    for (int gap = 0; gap < n_gaps; gap += 8, in += 8 * width, out += 8 * width) {
+        for (int group = 0; group < width; group += 16) {
+            const int8_t *packed = weights + group * 3 * width;
+            __m512i sums[8];
+#pragma GCC unroll 8
+            for (int i = 0; i < 8; i++) sums[i] = _mm512_cvtepi16_epi32(LOAD_256(bias + group));
+#pragma GCC unroll 8
+            for (int input = 0; input < width; input += 4, packed += 64) {
+                __m512i inputs[10];
+#pragma GCC unroll 10
+                for (int i = 0; i < 10; i++) {
+                    int32_t four;
+                    memcpy(&four, in + i * width + input, 4);
+                    inputs[i] = _mm512_set1_epi32(four);
+                }
+#pragma GCC unroll 3
+                for (int tap = 0; tap < 3; tap++) {
+                    __m512i tap_weights = _mm512_loadu_si512(packed + tap * 16 * width);
+#pragma GCC unroll 8
+                    for (int i = 0; i < 8; i++)
+                        sums[i] = _mm512_dpbusd_epi32(sums[i], inputs[i + tap], tap_weights);
+                }
+            }
+#pragma GCC unroll 8
+            for (int i = 0; i < 8; i++) {
+                __m256i wrapped = _mm256_srai_epi16(_mm512_cvtepi32_epi16(sums[i]), 6);
+                _mm_storeu_si128((__m128i *)(out + i * width + group),
+                                 _mm_max_epi8(_mm256_cvtsepi16_epi8(wrapped), _mm_setzero_si128()));
+            }
+        }
+    }
+}
+
+static const Math VNNI_MATH = {add_row_avx2, convolve_vnni, project_avx2};
 #endif

@@ -189,4 +189,5 @@ typedef void Scorer(const Net *net, const uint16_t *ids, const uint32_t *offsets
 static DEFINE_SCORER(score_portable, PORTABLE_MATH)
 #ifdef HAVE_AVX2
 AVX2 static DEFINE_SCORER(score_avx2, AVX2_MATH)
+VNNI static DEFINE_SCORER(score_vnni, VNNI_MATH)
 #endif

@@ -1,13 +1,19 @@
 """The compiled kernel, or its Python twin where the install could not build it."""
 
 import functools
+import mmap
+import sys
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import accumulate
 from typing import Protocol
 
 from cijie.models.window_weights import WindowWeights
 from cijie.text import gaps
 from cijie.text.kinds import KINDS
+
+_HUGE_PAGE = 2 << 20
 
 words: Callable[[str, bytearray], list[str]]
 spans: Callable[[str, bytearray], list[tuple[int, int]]]
@@ -18,7 +24,7 @@ except ImportError:
     IS_COMPILED, RUNTIME = False, "NumPy reference (the kernel is not compiled)"
     words, spans = gaps.words, gaps.spans
 else:
-    IS_COMPILED, RUNTIME = True, f"compiled kernel ({'AVX2' if _kernel.HAS_AVX2 else 'portable'})"
+    IS_COMPILED, RUNTIME = True, f"compiled kernel ({_kernel.INSTRUCTIONS[-1]})"
     words, spans = _kernel.words, _kernel.spans
 
 
@@ -32,16 +38,31 @@ class Scorer(Protocol):
 
 def window_net(weights: WindowWeights) -> Scorer:
     if IS_COMPILED:
-        return compiled_net(weights, avx2=_kernel.HAS_AVX2)
+        return compiled_net(weights, _kernel.INSTRUCTIONS[-1])
     from cijie.models.window_reference import ReferenceNet
 
     _warn_once()
     return ReferenceNet(weights)
 
 
-def compiled_net(weights: WindowWeights, *, avx2: bool) -> Scorer:
-    buffers = (KINDS, *(tensor.data for tensor in weights))
-    return _kernel.CompiledNet(buffers, weights.characters.shape[1], avx2)
+def compiled_net(weights: WindowWeights, instructions: str) -> Scorer:
+    buffers = (KINDS, *_on_huge_pages([tensor.data for tensor in weights]))
+    return _kernel.CompiledNet(buffers, weights.characters.shape[1], instructions)
+
+
+def _on_huge_pages(buffers: list[bytes]) -> list[memoryview]:
+    """Copies on cache lines and large pages: look-ups jump about, and would miss the TLB."""
+    starts = list(accumulate((len(buffer) + 63 & ~63 for buffer in buffers), initial=0))
+    if sys.platform != "linux":
+        return list(map(memoryview, buffers))
+    # Linux aligns a mapping to huge pages if its size is a multiple of theirs.
+    memory = mmap.mmap(-1, -(-starts[-1] // _HUGE_PAGE) * _HUGE_PAGE, mmap.MAP_PRIVATE)
+    with suppress(OSError):
+        memory.madvise(mmap.MADV_HUGEPAGE)
+    views = [memoryview(memory)[at : at + len(b)] for at, b in zip(starts, buffers, strict=False)]
+    for view, buffer in zip(views, buffers, strict=True):
+        view[:] = buffer
+    return views
 
 
 @functools.cache
