@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from cijie.errors import CijieError
-from cijie.models.kernel import spans, words
+from cijie.models.kernel import may_hold_link, spans, words
 from cijie.models.loading import ModelInfo, load_model
 from cijie.models.store import BUNDLED
 from cijie.text.links import keep_links_whole
@@ -70,7 +70,8 @@ class Segmenter:
         if not isinstance(text, str):
             raise _not_text(text)
         gaps = self._scorer.score(text, self._criterion_index)
-        keep_links_whole(text, gaps)
+        if may_hold_link(text):
+            keep_links_whole(text, gaps)
         return gaps
 
     def _batch_gaps(self, texts: Iterable[str]) -> Iterator[tuple[str, bytearray]]:
@@ -83,7 +84,8 @@ class Segmenter:
                     raise _not_text(text)
             scored = self._scorer.score_batch(batch, self._criterion_index)
             for text, gaps in zip(batch, scored, strict=True):
-                keep_links_whole(text, gaps)
+                if may_hold_link(text):
+                    keep_links_whole(text, gaps)
                 yield text, gaps
 
     def __reduce__(self) -> tuple[type["Segmenter"], tuple[str, str]]:

@@ -25,11 +25,33 @@
 #define VNNI __attribute__((target("avx2,avx512f,avx512bw,avx512vl,avx512vnni")))
 #endif
 
+enum { N_POINTS = 0x110000, LONG_TEXT = 2048 };
+
 #include "_kernel_math.h"
 #include "_kernel_net.h"
 #include "_kernel_units.h"
 
-enum { N_POINTS = 0x110000, LONG_TEXT = 2048 };
+static int refuse(const char *message) {
+    PyErr_SetString(PyExc_ValueError, message);
+    return -1;
+}
+
+static int takes(int n_wanted, Py_ssize_t n_args) {
+    if (n_args != n_wanted) PyErr_Format(PyExc_TypeError, "expected %d arguments", n_wanted);
+    return n_args == n_wanted;
+}
+
+static int read_text(PyObject *string, Text *text) {
+    if (!PyUnicode_Check(string)) {
+        PyErr_Format(PyExc_TypeError, "expected a str, not %s", Py_TYPE(string)->tp_name);
+        return -1;
+    }
+    if (PyUnicode_READY(string)) return -1;
+    *text = (Text){PyUnicode_DATA(string), PyUnicode_GET_LENGTH(string), PyUnicode_KIND(string)};
+    return text->length > INT32_MAX ? refuse("the text is too long") : 0;
+}
+
+#include "_kernel_gaps.h"
 
 /* The kinds table, then the fields of WindowWeights. */
 enum {
@@ -71,11 +93,6 @@ static int n_usable_paths(void) {
 }
 
 static void *aligned(void *address) { return (void *)(((uintptr_t)address + 63) & ~(uintptr_t)63); }
-
-static int refuse(const char *message) {
-    PyErr_SetString(PyExc_ValueError, message);
-    return -1;
-}
 
 static Table table_of(const Py_buffer *pilots, const Py_buffer *records, Py_ssize_t record_bytes) {
     return (Table){pilots->buf, records->buf, pilots->len / 2, records->len / record_bytes,
@@ -159,16 +176,6 @@ static void net_dealloc(CompiledNet *self) {
     Py_TYPE(self)->tp_free(self);
 }
 
-static int read_text(PyObject *string, Text *text) {
-    if (!PyUnicode_Check(string)) {
-        PyErr_Format(PyExc_TypeError, "expected a str, not %s", Py_TYPE(string)->tp_name);
-        return -1;
-    }
-    if (PyUnicode_READY(string)) return -1;
-    *text = (Text){PyUnicode_DATA(string), PyUnicode_GET_LENGTH(string), PyUnicode_KIND(string)};
-    return text->length > INT32_MAX ? refuse("the text is too long") : 0;
-}
-
 typedef struct {
     Text text;
     int16_t *gaps;
@@ -215,21 +222,16 @@ static int run_jobs(CompiledNet *self, PyObject *criterion, const Job *jobs, Py_
     return 0;
 }
 
-static int takes_two(Py_ssize_t n_args) {
-    if (n_args != 2) PyErr_SetString(PyExc_TypeError, "expected two arguments");
-    return n_args == 2;
-}
-
 static PyObject *net_score(CompiledNet *self, PyObject *const *args, Py_ssize_t n_args) {
     Job job;
-    PyObject *gaps = takes_two(n_args) ? start_job(args[0], &job) : NULL;
+    PyObject *gaps = takes(2, n_args) ? start_job(args[0], &job) : NULL;
     if (gaps && run_jobs(self, args[1], &job, 1)) Py_CLEAR(gaps);
     return gaps;
 }
 
 static PyObject *net_score_batch(CompiledNet *self, PyObject *const *args, Py_ssize_t n_args) {
     /* The tuple keeps the strings alive while other threads run. */
-    PyObject *texts = takes_two(n_args) ? PySequence_Tuple(args[0]) : NULL;
+    PyObject *texts = takes(2, n_args) ? PySequence_Tuple(args[0]) : NULL;
     if (!texts) return NULL;
     Py_ssize_t n_jobs = PyTuple_GET_SIZE(texts);
     Job *jobs = PyMem_Calloc(n_jobs, sizeof *jobs);
@@ -245,57 +247,13 @@ static PyObject *net_score_batch(CompiledNet *self, PyObject *const *args, Py_ss
     return results;
 }
 
-/* Nearly half of all words are one character long, and those strings are made only once. */
-static PyObject *word_of(PyObject *string, Text text, Py_ssize_t start, Py_ssize_t end) {
-    static PyObject *singles[0x10000];
-    Py_UCS4 first = point_at(text, start);
-    if (end - start > 1 || first > 0xFFFF) return PyUnicode_Substring(string, start, end);
-    if (!singles[first]) singles[first] = PyUnicode_FromOrdinal((int)first);
-    return Py_XNewRef(singles[first]);
-}
-
-/* The twin of `words` and `spans` in cijie/text/gaps.py. */
-INLINE PyObject *tokens(PyObject *const *args, Py_ssize_t n_args, int as_words) {
-    Text text;
-    if (!takes_two(n_args) || read_text(args[0], &text)) return NULL;
-    if (!PyByteArray_Check(args[1]) || PyByteArray_GET_SIZE(args[1]) != 2 * (text.length + 1))
-        return refuse("the gaps do not fit the text"), NULL;
-    const int16_t *gaps = (const int16_t *)PyByteArray_AS_STRING(args[1]);
-    uint32_t *cuts = PyMem_Malloc(sizeof *cuts * (text.length + 1));
-    if (!cuts) return PyErr_NoMemory();
-    Py_ssize_t n_cuts = 0, n_tokens = 0;
-    for (Py_ssize_t i = 0; i <= text.length; i++) {
-        cuts[n_cuts] = (uint32_t)i;
-        n_cuts += gaps[i] > 0;
-    }
-    PyObject *list = PyList_New(Py_MAX(n_cuts - 1, 0));
-    for (Py_ssize_t i = 0; list && i + 1 < n_cuts; i++) {
-        Py_ssize_t start = cuts[i], end = cuts[i + 1];
-        Py_UCS4 first = point_at(text, start);
-        if (first <= 0x3000 && Py_UNICODE_ISSPACE(first)) continue;
-        PyObject *token =
-            as_words ? word_of(args[0], text, start, end) : Py_BuildValue("nn", start, end);
-        if (token) PyList_SET_ITEM(list, n_tokens++, token);
-        else Py_CLEAR(list);
-    }
-    if (list) Py_SET_SIZE(list, n_tokens);
-    PyMem_Free(cuts);
-    return list;
-}
-
-static PyObject *words(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t n_args) {
-    return tokens(args, n_args, 1);
-}
-
-static PyObject *spans(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t n_args) {
-    return tokens(args, n_args, 0);
-}
-
 #define FAST_CALL(name, function) {name, (PyCFunction)(void (*)(void))function, METH_FASTCALL, NULL}
 
 static PyMethodDef net_methods[] = {
     FAST_CALL("score", net_score), FAST_CALL("score_batch", net_score_batch), {0}};
-static PyMethodDef functions[] = {FAST_CALL("words", words), FAST_CALL("spans", spans), {0}};
+static PyMethodDef functions[] = {
+    FAST_CALL("words", words), FAST_CALL("spans", spans), FAST_CALL("keep_matches", keep_matches),
+    {"may_hold_link", may_hold_link, METH_O, NULL}, {0}};
 
 static PyTypeObject net_type = {
     PyVarObject_HEAD_INIT(NULL, 0)

@@ -10,22 +10,24 @@ from itertools import accumulate
 from typing import Protocol
 
 from cijie.models.window_weights import WindowWeights
-from cijie.text import gaps
+from cijie.text import gaps, links
 from cijie.text.kinds import KINDS
 
 _HUGE_PAGE = 2 << 20
 
-words: Callable[[str, bytearray], list[str]]
-spans: Callable[[str, bytearray], list[tuple[int, int]]]
+words: Callable[[str, bytearray], list[str]] = gaps.words
+spans: Callable[[str, bytearray], list[tuple[int, int]]] = gaps.spans
+keep_matches: gaps.KeepMatches = gaps.keep_matches
+may_hold_link: Callable[[str], bool] = links.may_hold_link
 
 try:
     from cijie.models import _kernel
 except ImportError:
     IS_COMPILED, RUNTIME = False, "NumPy reference (the kernel is not compiled)"
-    words, spans = gaps.words, gaps.spans
 else:
     IS_COMPILED, RUNTIME = True, f"compiled kernel ({_kernel.INSTRUCTIONS[-1]})"
     words, spans = _kernel.words, _kernel.spans
+    keep_matches, may_hold_link = _kernel.keep_matches, _kernel.may_hold_link
 
 
 class Scorer(Protocol):

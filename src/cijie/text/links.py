@@ -4,7 +4,7 @@ import re
 
 from cijie.text.gaps import keep_whole
 
-_HINT = re.compile(r"[@＠]|[/／][/／]|[.．][A-Za-zＡ-Ｚａ-ｚ]")
+_HINT = re.compile(r"[/／][/／]|[.．][A-Za-zＡ-Ｚａ-ｚ]")
 
 # Full-width marks that also end clauses (，；！？（）) are left as they are, so they end a link.
 _NARROW = {
@@ -27,10 +27,12 @@ _LINK = re.compile(
 )
 
 
+def may_hold_link(text: str) -> bool:
+    """A quick test that spares most texts the search. The kernel has a compiled twin."""
+    return _HINT.search(text) is not None
+
+
 def keep_links_whole(text: str, gaps: bytearray) -> None:
-    # Looking for single characters is many times quicker than any pattern.
-    if not ("." in text or "/" in text or "．" in text or "／" in text) or not _HINT.search(text):
-        return
     for match in _LINK.finditer(text.replace("：／／", "://").translate(_NARROW)):
         link = match.group().lstrip(".").rstrip(".,;:!?")
         start = match.start() + match.group().index(link)
