@@ -1,16 +1,17 @@
 """Multi-criteria Chinese word segmentation.
 
-The names in `__all__` are the public interface. Every submodule is internal.
+The names in `__all__` are the public interface, with `cijie.jieba`. Other submodules are internal.
 """
 
 import functools
 
+from cijie.dictionary_files import read_dictionary
 from cijie.errors import CijieError, ModelError
 from cijie.models.loading import ModelInfo
 from cijie.segmenter import Segmenter
 from cijie.text.tokens import Token
 
-__all__ = ["CijieError", "ModelError", "ModelInfo", "Segmenter", "Token", "cut"]
+__all__ = ["CijieError", "ModelError", "ModelInfo", "Segmenter", "Token", "cut", "read_dictionary"]
 __version__ = "0.1.0"
 
 _segmenter = functools.lru_cache(maxsize=32)(Segmenter)

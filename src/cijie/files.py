@@ -4,43 +4,59 @@ import codecs
 import io
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from types import ModuleType
 
 from cijie.errors import CijieError
 
-MAX_LINE_CHARACTERS = 100_000_000
+MAX_LINE_CHARACTERS = 30_000_000
+COMPRESSED_SUFFIXES = (".gz", ".xz", ".bz2")
 _CHUNK_BYTES = 1 << 16
 
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
-    """Stream the lines of a plain, .xz or .gz file, without their ends or a leading BOM."""
+    """Stream the lines of a plain or compressed file, without their ends or a leading BOM."""
     for batch in read_line_batches(path, encoding):
         yield from batch
 
 
-def read_line_batches(path: Path, encoding: str = "utf-8") -> Iterator[list[str]]:
-    """Stream the lines that `read_lines` gives, several at a time."""
+def read_line_batches(
+    path: Path, encoding: str = "utf-8", on_read: Callable[[int], object] | None = None
+) -> Iterator[list[str]]:
+    """Stream the lines that `read_lines` gives, several at a time, and report the bytes read."""
     suffix = path.suffix.lower()
-    if suffix not in (".xz", ".gz"):
-        with path.open("rb") as plain:
-            yield from stream_line_batches(plain, str(path), encoding)
-        return
+    with path.open("rb") as file:
+        if suffix not in COMPRESSED_SUFFIXES:
+            yield from stream_line_batches(file, str(path), encoding, on_read)
+            return
 
-    # Imported here to keep them out of the start-up time of `cijie cut`.
-    import gzip
-    import lzma
-    import zlib
+        # Imported here to keep them out of the start-up time of `cijie cut`.
+        import bz2
+        import gzip
+        import lzma
+        import zlib
 
-    try:
-        with lzma.open(path) if suffix == ".xz" else gzip.open(path) as compressed:
-            yield from stream_line_batches(compressed, str(path), encoding)
-    except (lzma.LZMAError, gzip.BadGzipFile, zlib.error, EOFError) as error:
-        raise CijieError(f"{path}: damaged, or not a {suffix} file ({error})") from None
+        modules: dict[str, ModuleType] = {".gz": gzip, ".xz": lzma, ".bz2": bz2}
+        position = 0
+        try:
+            with modules[suffix].open(file) as compressed:
+                for lines in stream_line_batches(compressed, str(path), encoding):
+                    if on_read and file.seekable():
+                        on_read(file.tell() - position)
+                        position = file.tell()
+                    yield lines
+        except (lzma.LZMAError, OSError, zlib.error, EOFError) as error:
+            raise CijieError(f"{path}: damaged, or not a {suffix} file ({error})") from None
 
 
-def stream_line_batches(stream: io.BufferedIOBase, name: str, encoding: str) -> Iterator[list[str]]:
+def stream_line_batches(
+    stream: io.BufferedIOBase,
+    name: str,
+    encoding: str,
+    on_read: Callable[[int], object] | None = None,
+) -> Iterator[list[str]]:
     """Yield the lines that have arrived so far, so that a slow writer never holds one back.
 
     Only LF, CRLF and CR end a line. `name` stands for the stream in error messages.
@@ -49,7 +65,7 @@ def stream_line_batches(stream: io.BufferedIOBase, name: str, encoding: str) -> 
     unfinished: list[str] = []
     unfinished_length = 0
     try:
-        for text in _with_lf_ends(_decode(stream, encoding)):
+        for text in _with_lf_ends(_decode(stream, encoding, on_read)):
             lines = text.split("\n")
             unfinished.append(lines[0])
             unfinished_length += len(lines[0])
@@ -73,7 +89,9 @@ def stream_line_batches(stream: io.BufferedIOBase, name: str, encoding: str) -> 
         yield ["".join(unfinished)]
 
 
-def _decode(stream: io.BufferedIOBase, encoding: str) -> Iterator[str]:
+def _decode(
+    stream: io.BufferedIOBase, encoding: str, on_read: Callable[[int], object] | None
+) -> Iterator[str]:
     try:
         # Unlike codecs.lookup, this also refuses codecs such as base64 that do not give text.
         "".encode(encoding)
@@ -81,6 +99,8 @@ def _decode(stream: io.BufferedIOBase, encoding: str) -> Iterator[str]:
         raise CijieError(f"--encoding: {encoding!r} is not a known text encoding") from None
     decoder = codecs.getincrementaldecoder(encoding)()
     while chunk := stream.read1(_CHUNK_BYTES):
+        if on_read:
+            on_read(len(chunk))
         state = decoder.getstate()
         try:
             yield decoder.decode(chunk)

@@ -89,7 +89,7 @@ def test_mistakes_get_one_line(fail, arguments, message):
 def test_an_endless_line_is_refused(fail, tmp_path):
     block = gzip.compress(b"a" * (MAX_LINE_CHARACTERS // 100))
     (tmp_path / "long.gz").write_bytes(gzip.compress(b"short\n") + block * 101)
-    assert "long.gz, line 2: longer than the limit of 100,000,000" in fail("cut", "long.gz")
+    assert "long.gz, line 2: longer than the limit of 30,000,000" in fail("cut", "long.gz")
 
 
 @pytest.mark.parametrize("end", ["\n", "\r"])

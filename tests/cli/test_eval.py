@@ -93,7 +93,7 @@ def test_skipped_corpora_are_reported(start, make_corpora, tmp_path):
 
 
 def test_encoding_and_format_reach_the_reader(scores, fail, tmp_path):
-    (tmp_path / "pku_test_gold.txt").write_text("猫/n\n", "gbk")
+    (tmp_path / "pku_test_gold.txt").write_text("狗/n\n", "gbk")
     assert "line 1: not valid utf-8" in fail("eval", ".")
     assert "--corpus-format" in fail("eval", ".", "--encoding", "gbk")
     assert scores(".", "--encoding", "gbk", "--corpus-format", "slash")[0]["f1"] == 100
@@ -108,7 +108,6 @@ def test_invisible_characters_in_gold_are_scored(scores, tmp_path):
     ("names", "arguments", "message"),
     [
         ([], [], "data: no such folder"),
-        (["legal"], [], "the model has no criterion legal; choose one to cut by with -c"),
         (["msr", "pku"], ["-c", "zx"], "no corpus for zx"),
         (["pku"], ["-c", "nope"], "ctb6"),
         (["pku"], ["--words", "absent"], "--words absent: no such file"),

@@ -1,95 +1,96 @@
 """Cut text into words, one output line for each input line."""
 
 import argparse
-import io
-import os
-import stat
-import sys
-from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import cast
+import warnings
+from contextlib import closing
 
-import cijie
 from cijie.cli import options
+from cijie.cli.inputs import check_input, progress, read_batches
 from cijie.cli.output import names_standard_output, open_output
+from cijie.cli.rendering import Renderer
 from cijie.errors import CijieError
-from cijie.files import read_line_batches, stream_line_batches
+
+_MAX_JOBS = 256
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+    add = parser.add_argument
+    add(
         "files",
         nargs="*",
         default=["-"],
         metavar="FILE",
-        help="plain, .gz or .xz text (default: -, standard input)",
+        help="plain or compressed text (default: -, standard input)",
     )
-    parser.add_argument(
-        "-c", "--criterion", help="the standard to cut by; `cijie info` lists them and the default"
-    )
+    options.add_criterion(parser)
     options.add_model(parser)
-    parser.add_argument(
+    add(
         "-o",
         "--output",
         default="-",
         metavar="OUT",
         help="a file to write, whole or not at all (default: -, standard output)",
     )
-    parser.add_argument(
+    add(
         "--format",
         type=str.lower,
-        choices=_FORMATS,
+        choices=("text", "jsonl"),
         default="text",
-        help="text joins words with a space; jsonl adds their offsets (default: text)",
+        help="text joins words with the separator; jsonl adds their offsets (default: text)",
     )
+    add(
+        "--separator",
+        default=" ",
+        metavar="S",
+        help=r"what joins the words; \t is a tab (default: a space)",
+    )
+    mode = parser.add_mutually_exclusive_group().add_argument
+    mode("--search", action="store_true", help="also give the words inside each word")
+    mode("--confidence", action="store_true", help="with jsonl, add each word's confidence")
+    add("--field", metavar="NAME", help="read JSON Lines, and cut this field of each record")
+    add("--into", metavar="NAME", help="with --field, write the result to this field instead")
+    add("-j", "--jobs", type=int, default=1, metavar="N", help="cores to use (default: 1)")
     options.add_encoding(parser)
+    options.add_dictionaries(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    _check_options(arguments)
+    writes_to_stdout = names_standard_output(arguments.output)
     for name in arguments.files:
-        _check_input(name, writes_to_stdout=names_standard_output(arguments.output))
-    segmenter = cijie.Segmenter(model=arguments.model, criterion=arguments.criterion)
-    render = _FORMATS[arguments.format]
-    with open_output(arguments.output) as write:
-        for name in arguments.files:
-            for lines in _batches(name, arguments.encoding):
-                write("\n".join(render(segmenter, lines)) + "\n")
+        check_input(name, writes_to_stdout=writes_to_stdout)
+    renderer = Renderer(
+        options.make_segmenter(arguments, arguments.criterion),
+        as_json=arguments.format == "jsonl",
+        separator=options.argument_text(arguments.separator).replace(r"\t", "\t"),
+        search=arguments.search,
+        confidence=arguments.confidence,
+        field=arguments.field and options.argument_text(arguments.field),
+        into=arguments.into and options.argument_text(arguments.into),
+    )
+    with (
+        open_output(arguments.output) as write,
+        progress(arguments.files, writes_to_stdout=writes_to_stdout) as on_read,
+    ):
+        batches = read_batches(arguments.files, arguments.encoding, on_read)
+        results = (renderer(batch) for batch in batches)
+        if arguments.jobs > 1:
+            from cijie.cli.jobs import render_in_jobs
+
+            results = render_in_jobs(renderer, batches, arguments.jobs)
+        has_warned = False
+        with closing(results):
+            for data, warning in results:
+                write(data)
+                if warning and not has_warned:
+                    warnings.warn(warning, stacklevel=1)
+                    has_warned = True
 
 
-def _check_input(name: str, *, writes_to_stdout: bool) -> None:
-    """Fail now rather than after the files before this one have been cut."""
-    if name == "-" and sys.stdin is None:
-        raise CijieError("standard input is closed")
-    if name != "-" and not name.isascii() and not Path(name).suffix and not os.path.exists(name):
-        raise CijieError(f"{name}: no such file; to cut a text, pipe it in: echo TEXT | cijie cut")
-    status = os.fstat(sys.stdin.fileno()) if name == "-" else os.stat(name)
-    if stat.S_ISDIR(status.st_mode):
-        raise CijieError(f"{name}: a folder; name the files in it")
-    # Appending to the input would never end.
-    if writes_to_stdout and stat.S_ISREG(status.st_mode) and os.path.samestat(status, os.fstat(1)):
-        raise CijieError(f"{name}: the input is also standard output; to replace a file, use -o")
-
-
-def _batches(name: str, encoding: str) -> Iterator[list[str]]:
-    if name == "-":
-        stdin = cast(io.BufferedIOBase, sys.stdin.buffer)
-        return stream_line_batches(stdin, "standard input", encoding)
-    return read_line_batches(Path(name), encoding)
-
-
-def _as_text(segmenter: "cijie.Segmenter", lines: list[str]) -> Iterable[str]:
-    return map(" ".join, segmenter.cut_batch(lines))
-
-
-def _as_jsonl(segmenter: "cijie.Segmenter", lines: list[str]) -> Iterable[str]:
-    import json
-
-    for tokens in segmenter.tokenize_batch(lines):
-        record = {
-            "words": [token.text for token in tokens],
-            "offsets": [(token.start, token.end) for token in tokens],
-        }
-        yield json.dumps(record, ensure_ascii=False)
-
-
-_FORMATS = {"text": _as_text, "jsonl": _as_jsonl}
+def _check_options(arguments: argparse.Namespace) -> None:
+    if not 1 <= arguments.jobs <= _MAX_JOBS:
+        raise CijieError(f"--jobs must be from 1 to {_MAX_JOBS}")
+    if arguments.confidence and arguments.format != "jsonl":
+        raise CijieError("--confidence needs --format jsonl")
+    if arguments.into is not None and arguments.field is None:
+        raise CijieError("--into needs --field")

@@ -1,4 +1,4 @@
-"""Score a model against segmented corpora."""
+"""Score a model against segmented corpora, or rank its criteria by their fit to a sample."""
 
 import argparse
 from pathlib import Path
@@ -29,7 +29,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "(default: each corpus's train words)",
     )
     parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
+    parser.add_argument(
+        "--errors", type=int, default=0, metavar="N", help="list the N commonest errors"
+    )
     options.add_corpora(parser)
+    options.add_dictionaries(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -39,12 +43,18 @@ def run(arguments: argparse.Namespace) -> None:
 
     evaluation = Evaluation(
         find_corpora(
-            arguments.corpora, encoding=arguments.encoding, format=arguments.corpus_format
+            arguments.corpora,
+            encoding=arguments.encoding,
+            format=arguments.corpus_format,
+            lone_file_is=arguments.split,
         ),
         model=arguments.model,
         criteria=arguments.criteria,
         split=arguments.split,
         words=arguments.words,
         encoding=arguments.encoding,
+        is_sample=arguments.corpora.is_file(),
+        n_errors=arguments.errors,
+        own_words=options.own_words(arguments),
     )
     (print_json if arguments.json else print_table)(evaluation)

@@ -2,15 +2,22 @@
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, groupby, product
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cijie import Segmenter
-from cijie.corpus import Corpus, Score, Split, find_word_lists, read_words, score
+from cijie.corpus import (
+    Corpus,
+    Mistake,
+    Score,
+    Split,
+    count_mistakes,
+    find_word_lists,
+    read_words,
+    score,
+)
 from cijie.errors import CijieError
-
-_BATCH_SENTENCES = 1000
 
 
 class Result(NamedTuple):
@@ -18,6 +25,7 @@ class Result(NamedTuple):
     criterion: str
     score: Score
     word_list: str | None
+    errors: list[tuple[Mistake, int]]
 
 
 class Evaluation:
@@ -32,7 +40,13 @@ class Evaluation:
         split: Split,
         words: Path | None,
         encoding: str,
+        is_sample: bool,
+        n_errors: int,
+        own_words: Mapping[str, Any],
     ) -> None:
+        if n_errors < 0:
+            raise CijieError("--errors cannot be negative")
+        self._n_errors, self._own_words = n_errors, own_words
         self.model = model
         self.split = split
         self._corpora = corpora
@@ -41,7 +55,13 @@ class Evaluation:
         # Held so that the Segmenters made below share its weights.
         self._segmenter = Segmenter(model=model)
         chosen = [Segmenter(model=model, criterion=name).criterion for name in criteria]
-        pairs = _pairs(list(corpora), self._segmenter.criteria, chosen)
+        known = self._segmenter.criteria
+        self.is_ranking = not chosen and (is_sample or not set(corpora) & set(known))
+        pairs = (
+            list(product(corpora, known))
+            if self.is_ranking
+            else _pairs(list(corpora), known, chosen)
+        )
         self.pairs = [(name, criterion) for name, criterion in pairs if corpora[name].has(split)]
         lacking = sorted({name for name, _ in pairs if not corpora[name].has(split)})
         if not self.pairs:
@@ -53,12 +73,25 @@ class Evaluation:
 
     def results(self) -> Iterator[Result]:
         """Cut each corpus's unspaced text, as a user's text would arrive, and score it."""
-        for name, criterion in self.pairs:
-            corpus = self._corpora[name]
-            gold = corpus.read(self.split)
-            known_words, word_list = self._known_words(corpus)
-            predicted = _cut(Segmenter(model=self.model, criterion=criterion), gold)
-            yield Result(name, criterion, score(gold, predicted, known_words), word_list)
+        for name, pairs in groupby(self.pairs, key=lambda pair: pair[0]):
+            results = self._corpus_results(name, [criterion for _, criterion in pairs])
+            yield from (
+                sorted(results, key=lambda r: -(r.score.f1 or 0)) if self.is_ranking else results
+            )
+
+    def _corpus_results(self, name: str, criteria: list[str]) -> Iterator[Result]:
+        corpus = self._corpora[name]
+        gold = corpus.read(self.split)
+        known_words, word_list = self._known_words(corpus)
+        for criterion in criteria:
+            segmenter = Segmenter(self.model, criterion, **self._own_words)
+            predicted = segmenter.cut_batch(map("".join, gold))
+            errors = (
+                count_mistakes(gold, predicted).most_common(self._n_errors)
+                if self._n_errors
+                else []
+            )
+            yield Result(name, criterion, score(gold, predicted, known_words), word_list, errors)
 
     def _known_words(self, corpus: Corpus) -> tuple[set[str] | None, str | None]:
         if path := self._word_lists.get(corpus.name):
@@ -82,11 +115,6 @@ def _word_lists(path: Path | None, names: list[str], encoding: str) -> dict[str,
 def _pairs(names: list[str], known: Sequence[str], chosen: list[str]) -> list[tuple[str, str]]:
     foreign = [name for name in names if name not in known]
     if not chosen:
-        if foreign == names:
-            raise CijieError(
-                f"the model has no criterion {', '.join(foreign)}; "
-                f"choose one to cut by with -c ({', '.join(known)})"
-            )
         if foreign:
             _note(f"skipping {', '.join(foreign)}: the model has no such criterion")
         return [(name, name) for name in names if name in known]
@@ -100,12 +128,6 @@ def _pairs(names: list[str], known: Sequence[str], chosen: list[str]) -> list[tu
         else:
             raise CijieError(f"no corpus for {criterion}; the corpora are {', '.join(names)}")
     return sorted(pairs)
-
-
-def _cut(segmenter: Segmenter, gold: list[list[str]]) -> Iterator[list[str]]:
-    for start in range(0, len(gold), _BATCH_SENTENCES):
-        batch = gold[start : start + _BATCH_SENTENCES]
-        yield from segmenter.cut_batch(["".join(words) for words in batch])
 
 
 def _note(message: str) -> None:

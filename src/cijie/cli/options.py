@@ -2,6 +2,9 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
+
+from cijie import CijieError, Segmenter, read_dictionary
 
 CORPUS_FORMATS = ("auto", "plain", "slash", "underscore", "conllu", "bmes")
 
@@ -10,6 +13,60 @@ def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-m", "--model", default="fast", help="a bundled model or a model folder (default: fast)"
     )
+
+
+def add_criterion(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-c", "--criterion", help="the standard to cut by; `cijie info` lists them and the default"
+    )
+
+
+def add_dictionaries(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("your own words (the first three are repeatable)").add_argument
+    for flag, metavar, meaning in (
+        ("--dict", "FILE", "a dictionary whose entries always come out as one word"),
+        ("--soft-dict", "FILE", "a dictionary whose entries the model may overrule"),
+        ("--pattern", "REGEX", "a regular expression whose matches come out as one word"),
+    ):
+        add(flag, action="append", default=[], metavar=metavar, help=meaning)
+    add(
+        "--dict-format",
+        type=str.lower,
+        choices=("auto", "plain", "jieba"),
+        default="auto",
+        help="plain is one entry a line, jieba is `word [freq] [tag]` (default: auto)",
+    )
+    add("--dict-encoding", metavar="E", help="the dictionaries' encoding (default: --encoding)")
+
+
+def own_words(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The Segmenter's keyword arguments, from the options of `add_dictionaries`."""
+    encoding = arguments.dict_encoding or arguments.encoding
+
+    def read(paths: list[str]) -> list[str | tuple[str, ...]]:
+        try:
+            files = (
+                read_dictionary(p, encoding=encoding, format=arguments.dict_format) for p in paths
+            )
+            return [entry for entries in files for entry in entries]
+        except CijieError as error:
+            raise CijieError(str(error).replace("--encoding", "--dict-encoding")) from None
+
+    patterns = list(map(argument_text, arguments.pattern))
+    return {
+        "words": read(arguments.dict),
+        "soft_words": read(arguments.soft_dict),
+        "patterns": patterns,
+    }
+
+
+def make_segmenter(arguments: argparse.Namespace, criterion: str | None = None) -> Segmenter:
+    return Segmenter(arguments.model, criterion, **own_words(arguments))
+
+
+def argument_text(argument: str) -> str:
+    """Under an ASCII locale, Python hands a UTF-8 argument over as escaped bytes."""
+    return argument.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +83,7 @@ def add_corpora(parser: argparse.ArgumentParser) -> None:
         "corpora",
         type=Path,
         metavar="CORPORA",
-        help="a folder with one sub-folder per criterion, or one criterion's folder",
+        help="a folder with one sub-folder per criterion, one criterion's folder, or one file",
     )
     add_encoding(parser)
     parser.add_argument(

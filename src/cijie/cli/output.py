@@ -10,24 +10,24 @@ from errno import EACCES
 from pathlib import Path
 
 from cijie.errors import CijieError
-from cijie.files import atomic_path
+from cijie.files import COMPRESSED_SUFFIXES, atomic_path
 
 _DESCRIPTOR_FOLDERS = ("/dev", "/dev/fd", "/proc/self/fd")
 
 
 @contextmanager
-def open_output(name: str) -> Iterator[Callable[[str], None]]:
-    """Yield a function that writes text as UTF-8. The name "-" is standard output."""
+def open_output(name: str) -> Iterator[Callable[[bytes], None]]:
+    """Yield a function that writes bytes. The name "-" is standard output."""
     label = "standard output" if name == "-" else name
     with ExitStack() as stack:
         stream = stack.enter_context(_closing(_open(name, stack), label))
-        is_compressed = Path(name).suffix.lower() in (".gz", ".xz")
+        is_compressed = Path(name).suffix.lower() in COMPRESSED_SUFFIXES
         if is_compressed:
             stream = stack.enter_context(_closing(_compressor(stream, name), label))
 
-        def write(text: str) -> None:
+        def write(data: bytes) -> None:
             with _naming_errors(label):
-                stream.write(text.encode("utf-8", "backslashreplace"))
+                stream.write(data)
                 if not is_compressed:
                     stream.flush()
 
@@ -64,9 +64,12 @@ def _open(name: str, stack: ExitStack) -> io.BufferedIOBase:
 
 
 def _compressor(stream: io.BufferedIOBase, name: str) -> io.BufferedIOBase:
+    import bz2
     import gzip
     import lzma
 
+    if name.lower().endswith(".bz2"):
+        return bz2.BZ2File(stream, "wb")
     if name.lower().endswith(".xz"):
         return lzma.LZMAFile(stream, "wb")  # type: ignore[arg-type]
     return gzip.GzipFile(filename="", mode="wb", fileobj=stream, mtime=0)

@@ -33,6 +33,18 @@ def print_table(evaluation: Evaluation) -> None:
         print(_row(label, width, cells, result.word_list or "none"), flush=True)
     for name, measures in _averages(results).items():
         print(_row(name, width, _cells(measures), ""))
+    if evaluation.is_ranking:
+        # Each corpus's best row comes first.
+        results = list({result.corpus: result for result in reversed(results)}.values())[::-1]
+        for result in results:
+            print(f"\nbest fit for {result.corpus}: {result.criterion}")
+    for result in results:
+        if result.errors:
+            print(
+                f"\ncommonest errors in {labels[result.corpus, result.criterion]}: count, gold, cut"
+            )
+        for (gold, predicted), count in result.errors:
+            print(f"{count:>6}  {' '.join(gold)}  ->  {' '.join(predicted)}")
 
 
 def print_json(evaluation: Evaluation) -> None:
@@ -47,6 +59,10 @@ def print_json(evaluation: Evaluation) -> None:
                 **_measures(result.score),
                 "word_list": result.word_list,
                 **asdict(result.score),
+                "errors": [
+                    {"gold": gold, "predicted": predicted, "count": count}
+                    for (gold, predicted), count in result.errors
+                ],
             }
             for result in results
         ],

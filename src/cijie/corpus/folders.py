@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from cijie.errors import CijieError
+from cijie.files import COMPRESSED_SUFFIXES
 
 # These divide files by purpose, as the SIGHAN bakeoff does, so they are not criteria.
 PURPOSE_FOLDERS = frozenset({"training", "testing", "gold", "train", "dev", "test"})
@@ -28,8 +29,8 @@ def files_of(folder: Path) -> list[Path]:
 
 
 def uncompressed_name(path: Path) -> str:
-    """Return the file's name in lower case, without .xz or .gz."""
-    return path.name.lower().removesuffix(".xz").removesuffix(".gz")
+    """Return the file's name in lower case, without a compression's suffix."""
+    return (path.stem if path.suffix.lower() in COMPRESSED_SUFFIXES else path.name).lower()
 
 
 def only_file(candidates: Sequence[Path], purpose: str, encoding: str) -> Path:

@@ -93,12 +93,24 @@ class _File(NamedTuple):
 
 
 def find_corpora(
-    root: str | Path, *, encoding: str = "utf-8", format: str = "auto"
+    root: str | Path,
+    *,
+    encoding: str = "utf-8",
+    format: str = "auto",
+    lone_file_is: Split = "train",
 ) -> dict[str, Corpus]:
-    """Map criteria, in lower case and sorted, to the corpora in `root` and its sub-folders."""
+    """Map criteria, in lower case and sorted, to the corpora in `root` and its sub-folders.
+
+    A single file is a corpus too, named after the file, or after its folder if it is train.txt.
+    """
     root = Path(root)
+    if root.is_file():
+        name = uncompressed_name(root).partition(".")[0] or "own"
+        if match := _FILE_NAME.fullmatch(name):
+            name = match["prefix"] or root.absolute().parent.name.lower()
+        return {name: Corpus(name, {lone_file_is: root}, encoding, format)}
     if not root.is_dir():
-        problem = "not a folder" if root.exists() else "no such folder"
+        problem = "not a file or a folder" if root.exists() else "no such folder or file"
         raise CijieError(f"{root}: {problem}; expected a folder with one sub-folder per criterion")
     found: dict[str, dict[Split, list[_File]]] = defaultdict(lambda: defaultdict(list))
     for name, file in _named_files(root):

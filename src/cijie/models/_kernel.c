@@ -252,7 +252,8 @@ static PyObject *net_score_batch(CompiledNet *self, PyObject *const *args, Py_ss
 static PyMethodDef net_methods[] = {
     FAST_CALL("score", net_score), FAST_CALL("score_batch", net_score_batch), {0}};
 static PyMethodDef functions[] = {
-    FAST_CALL("words", words), FAST_CALL("spans", spans), FAST_CALL("keep_matches", keep_matches),
+    FAST_CALL("words", words), FAST_CALL("spans", spans), FAST_CALL("joined", joined),
+    FAST_CALL("keep_matches", keep_matches),
     {"may_hold_link", may_hold_link, METH_O, NULL}, {0}};
 
 static PyTypeObject net_type = {

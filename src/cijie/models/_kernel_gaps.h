@@ -61,6 +61,34 @@ static PyObject *spans(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ss
     return tokens(args, n_args, 0);
 }
 
+/* The usual case, two bytes a character and a separator of one, makes no string for a word. */
+static PyObject *joined(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t n_args) {
+    Text text, separator;
+    const int16_t *gaps = takes(3, n_args) ? read_gaps(args, &text) : NULL;
+    if (!gaps || read_text(args[2], &separator)) return NULL;
+    if (text.bytes_per_point != 2 || separator.length != 1 || separator.bytes_per_point > 2) {
+        PyObject *list = tokens(args, 2, 1), *result = list ? PyUnicode_Join(args[2], list) : NULL;
+        Py_XDECREF(list);
+        return result;
+    }
+    const Py_UCS2 *points = text.data, mark = (Py_UCS2)point_at(separator, 0);
+    Py_UCS2 *out = PyMem_Malloc(sizeof *out * (2 * text.length + 1));
+    if (!out) return PyErr_NoMemory();
+    Py_ssize_t n = 0;
+    for (Py_ssize_t i = 0; i < text.length; i++) {
+        if (points[i] <= 0x3000 && Py_UNICODE_ISSPACE(points[i]) && gaps[i] > 0) {
+            while (i + 1 < text.length && gaps[i + 1] <= 0) i++;
+            continue;
+        }
+        out[n] = mark;
+        n += (gaps[i] > 0) & (n > 0);
+        out[n++] = points[i];
+    }
+    PyObject *result = PyUnicode_FromKindAndData(PyUnicode_2BYTE_KIND, out, n);
+    PyMem_Free(out);
+    return result;
+}
+
 /* Without branches, so that the compiler can test many characters at once. */
 INLINE int has_link_hint(Text text) {
     int found = 0;

@@ -17,6 +17,7 @@ _HUGE_PAGE = 2 << 20
 
 words: Callable[[str, bytearray], list[str]] = gaps.words
 spans: Callable[[str, bytearray], list[tuple[int, int]]] = gaps.spans
+joined: Callable[[str, bytearray, str], str] = gaps.joined
 keep_matches: gaps.KeepMatches = gaps.keep_matches
 may_hold_link: Callable[[str], bool] = links.may_hold_link
 
@@ -26,7 +27,7 @@ except ImportError:
     IS_COMPILED, RUNTIME = False, "NumPy reference (the kernel is not compiled)"
 else:
     IS_COMPILED, RUNTIME = True, f"compiled kernel ({_kernel.INSTRUCTIONS[-1]})"
-    words, spans = _kernel.words, _kernel.spans
+    words, spans, joined = _kernel.words, _kernel.spans, _kernel.joined
     keep_matches, may_hold_link = _kernel.keep_matches, _kernel.may_hold_link
 
 

@@ -4,10 +4,12 @@ import functools
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from cijie.models import kernel
 from cijie.models.store import CONFIG_FILE, WEIGHTS_FILE, damaged, find_model, read_model
 from cijie.models.window_weights import read_window_weights
+from cijie.text.confidence import UNCALIBRATED, Calibration
 
 
 @dataclass(frozen=True)
@@ -25,14 +27,20 @@ class ModelInfo:
     terms: str
 
 
-def load_model(model: str | os.PathLike[str]) -> tuple[ModelInfo, kernel.Scorer]:
+class Model(NamedTuple):
+    info: ModelInfo
+    scorer: kernel.Scorer
+    calibrations: list[Calibration]
+
+
+def load_model(model: str | os.PathLike[str]) -> Model:
     folder = find_model(model)
     files = [path.stat() for path in (folder / CONFIG_FILE, folder / WEIGHTS_FILE) if path.exists()]
     return _load(folder, tuple((file.st_ino, file.st_size, file.st_mtime_ns) for file in files))
 
 
 @functools.lru_cache(maxsize=4)
-def _load(folder: Path, _stamp: object) -> tuple[ModelInfo, kernel.Scorer]:
+def _load(folder: Path, _stamp: object) -> Model:
     """Segmenters share loaded weights; the stamp keeps a rewritten folder from being missed."""
     stored = read_model(folder)
     config = stored.config
@@ -58,4 +66,5 @@ def _load(folder: Path, _stamp: object) -> tuple[ModelInfo, kernel.Scorer]:
         criteria=config["criteria"],
         terms=config["terms"],
     )
-    return info, scorer
+    fitted = config["calibration"]
+    return Model(info, scorer, [fitted.get(name, UNCALIBRATED) for name in info.criteria])

@@ -109,7 +109,15 @@ def read_config(folder: Path) -> dict[str, Any]:
             raise damaged(folder, f"{CONFIG_FILE} has no valid {key}")
     if config["default_criterion"] not in config["criteria"]:
         raise damaged(folder, "its default criterion is not among its criteria")
+    fitted = config.setdefault("calibration", {})
+    if not isinstance(fitted, dict) or not all(map(_is_calibration, fitted.values())):
+        raise damaged(folder, f"{CONFIG_FILE} has no valid calibration")
     return config
+
+
+def _is_calibration(value: object) -> bool:
+    numbers = value if isinstance(value, list) else []
+    return len(numbers) == 2 and all(isinstance(x, int | float) and abs(x) < 1e6 for x in numbers)
 
 
 def read_model(folder: Path) -> StoredModel:

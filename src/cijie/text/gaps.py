@@ -2,7 +2,7 @@
 
 A text of n characters has n + 1 gaps; gap i lies before character i. Each has a native-endian
 int16 score, and a positive score is a cut. The kernel has compiled twins of `keep_matches`,
-`spans` and `words`.
+`spans`, `words` and `joined`.
 """
 
 from array import array
@@ -60,3 +60,7 @@ def spans(text: str, gaps: bytearray) -> list[tuple[int, int]]:
 def words(text: str, gaps: bytearray) -> list[str]:
     """The text of each token."""
     return [text[start:end] for start, end in spans(text, gaps)]
+
+
+def joined(text: str, gaps: bytearray, separator: str) -> str:
+    return separator.join(words(text, gaps))

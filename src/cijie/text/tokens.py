@@ -10,3 +10,5 @@ class Token:
     text: str
     start: int
     end: int
+    confidence: float | None = None
+    """The chance that the criterion has this very word here, if that was asked for."""

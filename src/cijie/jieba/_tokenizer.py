@@ -1,0 +1,188 @@
+"""jieba's Tokenizer: its signatures, its order of tokens, and whitespace as tokens."""
+
+import io
+import os
+import re
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import IO, Any
+
+from cijie import Segmenter, read_dictionary
+from cijie.dictionary_files import parse_lines, read_entries
+
+_Span = tuple[int, int]
+_WHITESPACE = re.compile(r"\r\n|\s")
+_IDEOGRAPHS = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]+")
+
+
+class Tokenizer:
+    """A dictionary of its own over a shared model, which loads at first use.
+
+    Args:
+        dictionary: A main dictionary. Its words are soft: the model may overrule them.
+    """
+
+    def __init__(self, dictionary: str | os.PathLike[str] | None = None) -> None:
+        self.dictionary = dictionary
+        self._lock = threading.RLock()
+        self._choice: tuple[str | os.PathLike[str], str | None] = "fast", None
+        self._loaded: Segmenter | None = None
+        self._added: dict[str, str | tuple[str, ...]] = {}
+        # Deleted words, and their parts where the user gave them.
+        self._deleted: dict[str, tuple[str, ...]] = {}
+
+    def use(self, model: str | os.PathLike[str] = "fast", criterion: str | None = None) -> None:
+        """Choose a model and a criterion, keeping the dictionary. jieba has no such function."""
+        with self._lock:
+            self._load(model, criterion, self.dictionary)
+
+    def initialize(self, dictionary: str | os.PathLike[str] | None = None) -> None:
+        with self._lock:
+            if dictionary or not self._loaded:
+                self._load(*self._choice, dictionary or self.dictionary)
+
+    def set_dictionary(self, dictionary_path: str | os.PathLike[str]) -> None:
+        self.initialize(dictionary_path)
+
+    def _load(
+        self,
+        model: str | os.PathLike[str],
+        criterion: str | None,
+        dictionary: str | os.PathLike[str] | None,
+    ) -> None:
+        soft = read_dictionary(dictionary, format="jieba") if dictionary else []
+        self._loaded = Segmenter(model, criterion, words=self._added.values(), soft_words=soft)
+        self._choice, self.dictionary = (model, criterion), dictionary
+
+    @property
+    def _segmenter(self) -> Segmenter:
+        if not self._loaded:
+            self.initialize()
+        assert self._loaded
+        return self._loaded
+
+    def cut(
+        self,
+        sentence: str | bytes,
+        cut_all: bool = False,
+        HMM: bool = True,
+        use_paddle: bool = False,
+    ) -> Iterator[str]:
+        text = _as_text(sentence)
+        if not cut_all and not self._deleted and not _WHITESPACE.search(text):
+            yield from self._segmenter.cut(text)
+        else:
+            spans = self._all_spans(text) if cut_all else self._spans(text)
+            yield from (text[start:end] for start, end in spans)
+
+    def cut_for_search(self, sentence: str | bytes, HMM: bool = True) -> Iterator[str]:
+        text = _as_text(sentence)
+        yield from (text[start:end] for start, end in self._search_spans(text))
+
+    def lcut(self, *args: Any, **kwargs: Any) -> list[str]:
+        return list(self.cut(*args, **kwargs))
+
+    def lcut_for_search(self, *args: Any, **kwargs: Any) -> list[str]:
+        return list(self.cut_for_search(*args, **kwargs))
+
+    def tokenize(
+        self, unicode_sentence: str, mode: str = "default", HMM: bool = True
+    ) -> Iterator[tuple[str, int, int]]:
+        text = unicode_sentence
+        if not isinstance(text, str):
+            raise ValueError(f"expected a str, not {type(text).__name__}")
+        spans = self._spans(text) if mode == "default" else self._search_spans(text)
+        yield from ((text[start:end], start, end) for start, end in spans)
+
+    def load_userdict(self, f: str | os.PathLike[str] | Iterable[str | bytes] | IO[Any]) -> None:
+        if isinstance(f, str | os.PathLike):
+            entries = read_entries(Path(f), "utf-8", "jieba")
+        else:
+            name = f.name if isinstance(f, io.BufferedReader | io.TextIOWrapper) else "dictionary"
+            entries = parse_lines(list(map(_as_text, f)), str(name), "jieba")
+        is_word = dict(entries)
+        self._add([entry for entry in is_word if is_word[entry]])
+        for entry in is_word:
+            if not is_word[entry]:
+                self.del_word("".join(entry))
+
+    def add_word(self, word: str | bytes, freq: int | None = None, tag: str | None = None) -> None:
+        if freq is not None and int(freq) == 0:
+            self.del_word(word)
+        else:
+            self._add([_as_text(word)])
+
+    def del_word(self, word: str | bytes) -> None:
+        self._delete(_as_text(word), ())
+
+    def suggest_freq(self, segment: str | Sequence[str], tune: bool = False) -> int:
+        """Returns what `add_word` takes for the same effect: 1 to join, 0 to split."""
+        parts = (segment,) if isinstance(segment, str) else tuple(map(_as_text, segment))
+        if tune and len(parts) == 1:
+            self.add_word(parts[0])
+        elif tune:
+            self._delete("".join(parts), tuple(filter(None, parts)))
+        return int(len(parts) == 1)
+
+    def _add(self, entries: Sequence[str | tuple[str, ...]]) -> None:
+        with self._lock:
+            self._segmenter.add_words(entries)
+            for entry in entries:
+                self._added["".join(entry)] = entry
+                self._deleted.pop("".join(entry), None)
+
+    def _delete(self, word: str, parts: tuple[str, ...]) -> None:
+        with self._lock:
+            self._segmenter.remove_words([word])
+            self._added.pop(word, None)
+            self._deleted[word] = parts
+
+    def _spans(self, text: str) -> Iterator[_Span]:
+        """Tokens that add up to the text."""
+        at = 0
+        for token in self._segmenter.tokenize(text):
+            yield from (space.span() for space in _WHITESPACE.finditer(text, at, token.start))
+            at = token.start
+            for part in self._parts(token.text):
+                yield at, at + len(part)
+                at += len(part)
+        yield from (space.span() for space in _WHITESPACE.finditer(text, at))
+
+    def _parts(self, word: str) -> Sequence[str]:
+        """The word itself or, if it was deleted, its finest cut or its characters."""
+        parts = self._deleted.get(word)
+        if parts is None:
+            return (word,)
+        if not parts:
+            cuts = ([t.text for t in tokens] for tokens in self._segmenter.compare(word).values())
+            parts = tuple(max(cuts, key=len))
+        if len(parts) == 1 or "".join(parts) != word:
+            return tuple(word) if _IDEOGRAPHS.fullmatch(word) else (word,)
+        return [piece for part in parts for piece in self._parts(part)]
+
+    def _search_spans(self, text: str) -> Iterator[_Span]:
+        """Before each token, the words inside it: the shortest first."""
+        found = self._segmenter.tokenize_for_search(text)
+        waiting = [(t.start, t.end) for t in reversed(found) if t.text not in self._deleted]
+        for start, end in self._spans(text):
+            inside = []
+            while waiting and waiting[-1][0] < end:
+                if (span := waiting.pop()) != (start, end) and span[1] <= end:
+                    inside.append(span)
+            yield from sorted(inside, key=lambda span: span[1] - span[0])
+            yield start, end
+
+    def _all_spans(self, text: str) -> list[_Span]:
+        """Search mode's tokens, and every word of two characters or more under any criterion."""
+        cuts = self._segmenter.compare(text).values()
+        tokens = (t for tokens in cuts for t in tokens if t.text not in self._deleted)
+        longer = {(t.start, t.end) for t in tokens if len(t.text) > 1}
+        return sorted(longer.union(self._search_spans(text)))
+
+    def __repr__(self) -> str:
+        return f"<Tokenizer dictionary={self.dictionary!r}>"
+
+
+def _as_text(value: str | bytes) -> str:
+    return value.decode() if isinstance(value, bytes) else value

@@ -1,0 +1,3 @@
+"""Not offered. This module exists to say so."""
+
+raise ImportError("cijie offers no keyword extraction: keep using jieba.analyse for it")

@@ -1,0 +1,41 @@
+"""The user's regular expressions, whose matches stay whole."""
+
+import re
+from collections.abc import Iterable
+
+from cijie.errors import CijieError
+from cijie.text.gaps import JOIN, keep_whole
+
+Patterns = tuple[re.Pattern[str], ...]
+
+
+def compile_patterns(patterns: Iterable[str | re.Pattern[str]]) -> Patterns:
+    if isinstance(patterns, str | re.Pattern):
+        raise TypeError("expected several patterns, not one: put it in a list")
+    try:
+        compiled = tuple(map(re.compile, patterns))
+    except re.error as error:
+        raise CijieError(f"{error.pattern!r} is not a regular expression: {error}") from None
+    if not all(isinstance(pattern.pattern, str) for pattern in compiled):
+        raise TypeError("a pattern must be a str, not bytes")
+    return compiled
+
+
+def keep_patterns_whole(patterns: Patterns, text: str, gaps: bytearray) -> None:
+    scores, found = memoryview(gaps).cast("h"), []
+    for pattern in patterns:
+        for match in pattern.finditer(text):
+            if word := match.group().strip():
+                start = text.index(word, match.start())
+                found.append((start, start + len(word)))
+    # Matches are merged first: widening each in turn over one long run would take square time.
+    merged: list[list[int]] = []
+    for start, end in sorted(found):
+        if not merged or start >= merged[-1][1]:
+            merged.append([start, end])
+        last = merged[-1]
+        last[1] = max(last[1], end)
+        while scores[last[1]] == JOIN:
+            last[1] += 1
+    for start, end in merged:
+        keep_whole(gaps, start, end)
