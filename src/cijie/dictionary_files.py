@@ -154,8 +154,8 @@ def _is_jieba(divided: list[str], n_lines: int) -> bool:
 def _from_columns(line: str, *, is_jieba: bool) -> tuple[str, str | None, bool]:
     """The word, its frequency, and whether the line could as well be read another way."""
     if "\t" in line:
-        word, frequency, *_ = map(str.strip, line.split("\t"))
-        return word, frequency, False
+        first, second, *_ = map(str.strip, line.split("\t"))
+        return first, second, False
     word, frequency, tag = _columns(line)
     is_chinese = _ends_in_chinese(word)
     if tag and not frequency and (tag.lower() not in _KNOWN_TAGS or not is_jieba):

@@ -21,9 +21,19 @@ _TRAINING_MODULES = (
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--recipe",
-        required=True,
         metavar="NAME_OR_TOML",
-        help="a bundled recipe, such as fast, or a TOML file",
+        help="a bundled recipe, such as fast, or a TOML file (with --from, the default is adapt)",
+    )
+    parser.add_argument(
+        "--from",
+        dest="start",
+        metavar="MODEL",
+        help="go on from this model, and keep its other criteria",
+    )
+    parser.add_argument(
+        "-c",
+        "--criterion",
+        help="for one corpus, the criterion to add or adapt (default: the file's or folder's name)",
     )
     parser.add_argument(
         "--out", type=Path, required=True, metavar="DIR", help="the model folder to write"
@@ -52,6 +62,8 @@ def run(arguments: argparse.Namespace) -> None:
         corpora=arguments.corpora,
         recipe=arguments.recipe,
         out=arguments.out,
+        start=arguments.start,
+        criterion=arguments.criterion,
         overrides=arguments.overrides,
         dry_run=arguments.dry_run,
         encoding=arguments.encoding,

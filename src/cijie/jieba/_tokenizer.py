@@ -156,7 +156,8 @@ class Tokenizer:
             return (word,)
         if not parts:
             cuts = ([t.text for t in tokens] for tokens in self._segmenter.compare(word).values())
-            parts = tuple(max(cuts, key=len))
+            finest = max(cuts, key=len)
+            parts = tuple(finest)
         if len(parts) == 1 or "".join(parts) != word:
             return tuple(word) if _IDEOGRAPHS.fullmatch(word) else (word,)
         return [piece for part in parts for piece in self._parts(part)]

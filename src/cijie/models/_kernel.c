@@ -55,8 +55,9 @@ static int read_text(PyObject *string, Text *text) {
 
 /* The kinds table, then the fields of WindowWeights. */
 enum {
-    KINDS, VOCABULARY, CHARACTERS, BIGRAM_PILOTS, BIGRAM_RECORDS, LEXICON_PILOTS, LEXICON_RECORDS,
-    LEXICON_ROWS, INPUT_BIAS, LAYER_WEIGHTS, LAYER_BIAS, HEAD_WEIGHTS, HEAD_BIAS, N_BUFFERS
+    KINDS, VOCABULARY, CHARACTERS, CHARACTER_SETS, BIGRAM_PILOTS, BIGRAM_RECORDS, LEXICON_PILOTS,
+    LEXICON_RECORDS, LEXICON_ROWS, INPUT_BIAS, LAYER_WEIGHTS, LAYER_BIAS, HEAD_WEIGHTS, HEAD_BIAS,
+    N_BUFFERS
 };
 
 typedef struct {
@@ -100,24 +101,28 @@ static Table table_of(const Py_buffer *pilots, const Py_buffer *records, Py_ssiz
 }
 
 /* Every size is taken from the buffers' own lengths, so no model can make a read stray. */
-static int prepare(CompiledNet *self, int n_taps, const char *instructions) {
+static int prepare(CompiledNet *self, int n_ids, int n_taps, const char *instructions) {
     const Py_buffer *b = self->buffers;
     const Py_ssize_t n_criteria = b[HEAD_BIAS].len / 2;
     const Py_ssize_t width = n_criteria ? b[HEAD_WEIGHTS].len / n_criteria : 0;
     if (!width || width % 16 || width > MAX_WIDTH || (n_taps != 2 && n_taps != 4))
         return refuse("unsupported net size");
     const Py_ssize_t n_layers = b[LAYER_BIAS].len / (2 * n_criteria * width);
-    const Py_ssize_t layer_bytes = 3 * width * width, n_ids = b[CHARACTERS].len / (n_taps * width);
+    const Py_ssize_t layer_bytes = 3 * width * width, set_bytes = width * n_ids * n_taps;
     const int shares_layers = b[LAYER_WEIGHTS].len == n_layers * layer_bytes;
     const Table bigrams = table_of(b + BIGRAM_PILOTS, b + BIGRAM_RECORDS, KEY_BYTES + BIGRAM_WIDTH);
     const Table lexicon =
         table_of(b + LEXICON_PILOTS, b + LEXICON_RECORDS, KEY_BYTES + n_criteria / 2 + 1);
     if (n_layers < 1 || n_layers > MAX_LAYERS || n_ids <= UNKNOWN_ID || b[KINDS].len != N_POINTS ||
+        b[CHARACTER_SETS].len != n_criteria ||
         !bigrams.n_pilots || !bigrams.n_records || !lexicon.n_pilots || !lexicon.n_records ||
         b[LEXICON_ROWS].len != n_criteria * N_LEXICON_ROWS * width ||
         b[INPUT_BIAS].len != 2 * n_criteria * width ||
         (!shares_layers && b[LAYER_WEIGHTS].len != n_criteria * n_layers * layer_bytes))
         return refuse("the tensors' sizes disagree");
+    const uint8_t *sets = b[CHARACTER_SETS].buf;
+    for (Py_ssize_t c = 0; c < n_criteria; c++)
+        if (sets[c] >= b[CHARACTERS].len / set_bytes) return refuse("no such character set");
 
     self->id_of = PyMem_RawCalloc(N_POINTS, sizeof *self->id_of);
     self->nets = PyMem_RawCalloc(n_criteria, sizeof *self->nets);
@@ -125,7 +130,7 @@ static int prepare(CompiledNet *self, int n_taps, const char *instructions) {
     if (!self->id_of || !self->nets || !self->packed_weights) return PyErr_NoMemory(), -1;
     const uint32_t *pair = b[VOCABULARY].buf;
     for (Py_ssize_t i = 0; i < b[VOCABULARY].len / 8; i++, pair += 2) {
-        if (pair[0] >= N_POINTS || pair[1] >= n_ids) return refuse("vocabulary out of range");
+        if (pair[0] >= N_POINTS || pair[1] >= (uint32_t)n_ids) return refuse("vocabulary out of range");
         self->id_of[pair[0]] = (uint16_t)(pair[1] ^ UNKNOWN_ID);
     }
 
@@ -139,7 +144,8 @@ static int prepare(CompiledNet *self, int n_taps, const char *instructions) {
     for (Py_ssize_t c = 0; c < n_criteria; c++)
         self->nets[c] = (Net){
             .criterion = (int)c, .width = (int)width, .n_layers = (int)n_layers, .n_taps = n_taps,
-            .bigrams = bigrams, .lexicon = lexicon, .characters = b[CHARACTERS].buf,
+            .bigrams = bigrams, .lexicon = lexicon,
+            .characters = (int8_t *)b[CHARACTERS].buf + sets[c] * set_bytes,
             .lexicon_rows = (int8_t *)b[LEXICON_ROWS].buf + c * N_LEXICON_ROWS * width,
             .input_bias = (int16_t *)b[INPUT_BIAS].buf + c * width,
             .layer_weights = layer_weights + (shares_layers ? 0 : c * n_layers * layer_bytes),
@@ -152,19 +158,19 @@ static int prepare(CompiledNet *self, int n_taps, const char *instructions) {
 }
 
 static PyObject *net_new(PyTypeObject *type, PyObject *args, PyObject *keywords) {
-    static char *names[] = {"buffers", "n_taps", "instructions", NULL};
+    static char *names[] = {"buffers", "n_ids", "n_taps", "instructions", NULL};
     PyObject *buffers;
-    int n_taps;
+    int n_ids, n_taps;
     const char *instructions;
-    if (!PyArg_ParseTupleAndKeywords(args, keywords, "O!is", names, &PyTuple_Type, &buffers,
-                                     &n_taps, &instructions))
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "O!iis", names, &PyTuple_Type, &buffers,
+                                     &n_ids, &n_taps, &instructions))
         return NULL;
     CompiledNet *self = (CompiledNet *)type->tp_alloc(type, 0);
     if (!self) return NULL;
     int status = PyTuple_GET_SIZE(buffers) == N_BUFFERS ? 0 : refuse("wrong number of buffers");
     for (int i = 0; i < N_BUFFERS && !status; i++)
         status = PyObject_GetBuffer(PyTuple_GET_ITEM(buffers, i), self->buffers + i, PyBUF_SIMPLE);
-    if (status || prepare(self, n_taps, instructions)) Py_CLEAR(self);
+    if (status || prepare(self, n_ids, n_taps, instructions)) Py_CLEAR(self);
     return (PyObject *)self;
 }
 

@@ -24,7 +24,6 @@ def word_features(span: Indices, words: Matches, sizes: Indices) -> NDArray[np.f
 def gap_log_odds(logits: NDArray[np.float32], decoding: str) -> NDArray[np.float32]:
     """From [..., unit, BMES] logits, the log-odds of a cut between each two units."""
     begin, middle, end, single = np.moveaxis(logits, -1, 0)
-    scores: NDArray[np.float32]
     if decoding == "argmax":
         # Positive exactly where the likeliest tag of the unit before the gap is E or S.
         scores = (np.maximum(end, single) - np.maximum(begin, middle))[..., :-1]
@@ -32,4 +31,4 @@ def gap_log_odds(logits: NDArray[np.float32], decoding: str) -> NDArray[np.float
         ends_here = np.logaddexp(end, single) - np.logaddexp(begin, middle)
         starts_here = np.logaddexp(begin, single) - np.logaddexp(middle, end)
         scores = (ends_here[..., :-1] + starts_here[..., 1:]) / 2
-    return scores
+    return np.asarray(scores, np.float32)

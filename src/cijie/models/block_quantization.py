@@ -25,7 +25,7 @@ class Matrix(NamedTuple):
         if self.bits == 4:
             codes = np.stack([codes & 15, codes >> 4], axis=-1).reshape(*codes.shape[:-1], BLOCK)
         blocks = (codes.astype(np.float32) - 2 ** (self.bits - 1)) * self.scales[which][..., None]
-        return blocks.reshape(*blocks.shape[:-2], -1).astype(np.float32, copy=False)
+        return np.asarray(blocks.reshape(*blocks.shape[:-2], -1), np.float32)
 
 
 def quantize(matrix: NDArray[np.float32], bits: int) -> Matrix:

@@ -49,8 +49,9 @@ def window_net(weights: WindowWeights) -> Scorer:
 
 
 def compiled_net(weights: WindowWeights, instructions: str) -> Scorer:
-    buffers = (KINDS, *_on_huge_pages([tensor.data for tensor in weights]))
-    return _kernel.CompiledNet(buffers, weights.characters.shape[1], instructions)
+    buffers = (memoryview(KINDS), *_on_huge_pages([tensor.data for tensor in weights]))
+    _, n_ids, n_taps, _ = weights.characters.shape
+    return _kernel.CompiledNet(buffers, n_ids, n_taps, instructions)
 
 
 def _on_huge_pages(buffers: list[bytes]) -> list[memoryview]:

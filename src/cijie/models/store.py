@@ -23,8 +23,14 @@ MAX_WEIGHTS_BYTES = 4 << 30
 
 _DTYPES = {"I8": "i1", "U8": "u1", "I16": "<i2", "U16": "<u2", "I32": "<i4", "U32": "<u4"}
 _DTYPES |= {"F16": "<f2", "F32": "<f4"}
-_CONFIG_TYPES = {"name": str, "architecture": str, "criteria": dict, "default_criterion": str}
-_CONFIG_TYPES |= {"terms": str, "weights_crc32": int}
+_CONFIG_TYPES = {
+    "name": str,
+    "architecture": str,
+    "criteria": dict,
+    "default_criterion": str,
+    "terms": str,
+    "weights_crc32": int,
+}
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def first_keys(ids: Ids) -> Keys:
 
 def extend_keys(keys: Keys, ids: Ids) -> Keys:
     """The keys of n-grams that are one unit longer."""
-    mixed = (keys + ids) * np.uint32(0x9E3779B1)
+    mixed: Keys = (keys + ids) * np.uint32(0x9E3779B1)
     return mixed ^ (mixed >> np.uint32(15))
 
 

@@ -26,6 +26,7 @@ class ReferenceNet:
     def __init__(self, weights: WindowWeights) -> None:
         self._ids = id_table(weights.vocabulary.numpy())
         self._characters = weights.characters.numpy()
+        self._character_sets = weights.character_sets.numpy()
         self._bigrams = Table(weights.bigram_pilots.numpy(), weights.bigram_records.numpy())
         self._lexicon = Table(weights.lexicon_pilots.numpy(), weights.lexicon_records.numpy())
         self._lexicon_rows = weights.lexicon_rows.numpy()
@@ -64,12 +65,13 @@ class ReferenceNet:
 
     def _embed(self, ids: Ids, criterion: int) -> NDArray[np.int16]:
         """A vector for the gap before each unit, and for one more gap a layer at each end."""
-        margin, n_taps = self._layer_bias.shape[1], self._characters.shape[1]
+        characters = self._characters[self._character_sets[criterion]]
+        margin, n_taps = self._layer_bias.shape[1], characters.shape[1]
         n_gaps = len(ids) + 2 * margin
         padded = np.pad(ids, margin + n_taps // 2)
         hidden = np.tile(self._input_bias[criterion], (n_gaps, 1))
         for tap in range(n_taps):
-            hidden += self._characters[padded[tap : tap + n_gaps], tap]
+            hidden += characters[padded[tap : tap + n_gaps], tap]
         keys = bigram_keys(padded[n_taps // 2 - 1 :])[:n_gaps]
         hidden[:, :BIGRAM_WIDTH] += self._bigrams.values(keys).view(np.int8)
         gaps, rows = match_words(self._lexicon, ids, criterion).gap_rows()

@@ -24,6 +24,7 @@ MAX_WIDTH, MAX_LAYERS = 512, 8
 class WindowWeights(NamedTuple):
     vocabulary: Tensor
     characters: Tensor
+    character_sets: Tensor
     bigram_pilots: Tensor
     bigram_records: Tensor
     lexicon_pilots: Tensor
@@ -50,7 +51,8 @@ def read_window_weights(stored: StoredModel) -> WindowWeights:
     _, n_layers, width = layer_bias.shape
     weights = WindowWeights(
         vocabulary=tensor("vocabulary", "U32", None, 2),
-        characters=tensor("characters", "I8", None, None, width),
+        characters=tensor("characters", "I8", None, None, None, width),
+        character_sets=tensor("character_sets", "U8", n_criteria),
         bigram_pilots=tensor("bigram_pilots", "U16", None),
         bigram_records=tensor("bigram_records", "U8", None, KEY_BYTES + BIGRAM_WIDTH),
         lexicon_pilots=tensor("lexicon_pilots", "U16", None),
@@ -62,9 +64,10 @@ def read_window_weights(stored: StoredModel) -> WindowWeights:
         head_weights=tensor("head_weights", "I8", n_criteria, width),
         head_bias=tensor("head_bias", "I16", n_criteria),
     )
-    n_ids, n_taps, _ = weights.characters.shape
+    n_sets, n_ids, n_taps, _ = weights.characters.shape
     if (
         not all(part.data for part in weights)
+        or max(weights.character_sets.data) >= n_sets
         or width % 16
         or width > MAX_WIDTH
         or n_layers > MAX_LAYERS

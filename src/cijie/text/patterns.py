@@ -13,7 +13,7 @@ def compile_patterns(patterns: Iterable[str | re.Pattern[str]]) -> Patterns:
     if isinstance(patterns, str | re.Pattern):
         raise TypeError("expected several patterns, not one: put it in a list")
     try:
-        compiled = tuple(map(re.compile, patterns))
+        compiled = tuple(re.compile(pattern) for pattern in patterns)
     except re.error as error:
         raise CijieError(f"{error.pattern!r} is not a regular expression: {error}") from None
     if not all(isinstance(pattern.pattern, str) for pattern in compiled):

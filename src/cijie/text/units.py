@@ -79,7 +79,7 @@ def _number_separators(
     # Between half-width digits, a full-width comma is the sentence's and not the number's.
     is_comma = (sign == ord(",")) | ((sign == ord("，")) & (next_digit >= ord("０")))
     is_grouped = (lengths[between - 1] <= 3) & (lengths[between + 1] == 3)
-    return between[_among(sign, ".．") | (is_comma & is_grouped)]
+    return np.compress(_among(sign, ".．") | (is_comma & is_grouped), between)
 
 
 def _among(values: NDArray[np.unsignedinteger], characters: str) -> NDArray[np.bool_]:

@@ -1,6 +1,7 @@
 """A trained window net as BERT's helper: its lexicon, and its doubts about the training text."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,11 @@ from tqdm import tqdm
 from cijie.errors import CijieError
 from cijie.models.store import find_model, read_model
 from cijie.models.tables import Table, id_table
-from cijie.models.window_weights import KEY_BYTES, read_window_weights
+from cijie.models.window_weights import KEY_BYTES, WindowWeights, read_window_weights
+from cijie.training.adapted_lexicon import AdaptedLexicon
 from cijie.training.data import TrainingData
 from cijie.training.lexicon import Lexicon
+from cijie.training.start import Origin
 from cijie.training.stream import Stream
 from cijie.training.window_inputs import ROW_GAPS, WindowInputs
 from cijie.training.window_net import dequantize, score_rows
@@ -22,31 +25,28 @@ _BATCH_ROWS = 128
 
 
 class Helper:
-    def __init__(self, model: str, data: TrainingData, streams: Sequence[Stream]) -> None:
-        stored = read_model(find_model(model))
-        if "window.vocabulary" not in stored.tensors:
-            raise CijieError(f"bert.helper: the model {model} holds no window net")
-        if list(stored.config["criteria"]) != data.criteria:
-            raise CijieError(
-                f"bert.helper: {model} has the criteria {', '.join(stored.config['criteria'])}, "
-                "which are not these corpora's. Train a helper on them with --recipe window, "
-                "and name its folder with --set bert.helper=FOLDER"
-            )
-        self._weights = weights = read_window_weights(stored)
-        id_of = id_table(weights.vocabulary.numpy())
-        self.lexicon = Lexicon(data, streams, id_of)
+    """`criteria` are the places, in the window net, of the criteria that BERT trains on."""
+
+    def __init__(
+        self,
+        weights: WindowWeights,
+        criteria: Sequence[int],
+        lexicon: Lexicon | AdaptedLexicon,
+        streams: Sequence[Stream],
+    ) -> None:
+        self._weights, self._criteria, self.lexicon = weights, criteria, lexicon
         self._inputs = WindowInputs(
-            id_of[np.concatenate([stream.symbols for stream in streams])],
+            id_table(weights.vocabulary.numpy())[np.concatenate([s.symbols for s in streams])],
             Table(weights.bigram_pilots.numpy(), weights.bigram_records.numpy()),
-            self.lexicon,
+            lexicon,
             n_layers=weights.layer_bias.shape[1],
-            n_taps=weights.characters.shape[1],
+            n_taps=weights.characters.shape[2],
         )
 
     @torch.no_grad()
     def log_odds(self, start: int, end: int, criterion: int) -> NDArray[np.float32]:
         """Its scores for a stream as if it were new text: with the held-out lexicon."""
-        weights, starts = dequantize(self._weights), np.arange(start, end, ROW_GAPS)
+        weights, starts = dequantize(self._weights, self._criteria), np.arange(start, end, ROW_GAPS)
         batches = np.split(starts, range(_BATCH_ROWS, len(starts), _BATCH_ROWS))
         scores = [
             score_rows(weights, self._inputs.rows(rows, np.full(len(rows), criterion))).flatten()
@@ -56,8 +56,31 @@ class Helper:
 
     def arrays(self, *, hide_dev_words: bool) -> dict[str, NDArray[Any]]:
         arrays = {name: tensor.numpy() for name, tensor in self._weights._asdict().items()}
-        table = self.lexicon.table(hide_dev_words=hide_dev_words)
-        # A helper from other data keeps its own lexicon, which the dev words cannot be hidden in.
-        if np.array_equal(table.records[:, :KEY_BYTES], arrays["lexicon_records"][:, :KEY_BYTES]):
-            arrays["lexicon_records"] = table.records
+        if hide_dev_words and isinstance(self.lexicon, Lexicon):
+            records = self.lexicon.table(hide_dev_words=True).records
+            # A helper from other data has other entries, in which dev words cannot be hidden.
+            if np.array_equal(records[:, :KEY_BYTES], arrays["lexicon_records"][:, :KEY_BYTES]):
+                arrays["lexicon_records"] = records
         return {f"window.{name}": array for name, array in arrays.items()}
+
+
+def load_helper(model: str, data: TrainingData, streams: Sequence[Stream]) -> Helper:
+    stored = read_model(find_model(model))
+    if "window.vocabulary" not in stored.tensors:
+        raise CijieError(f"bert.helper: the model {model} holds no window net")
+    if list(stored.config["criteria"]) != data.criteria:
+        raise CijieError(
+            f"bert.helper: {model} has the criteria {', '.join(stored.config['criteria'])}, "
+            "which are not these corpora's. Train a helper on them with --recipe window, "
+            "and name its folder with --set bert.helper=FOLDER"
+        )
+    weights = read_window_weights(stored)
+    lexicon = Lexicon(data, streams, id_table(weights.vocabulary.numpy()))
+    return Helper(weights, range(len(streams)), lexicon, streams)
+
+
+def adapted_helper(folder: Path, origin: Origin, streams: Sequence[Stream]) -> Helper:
+    weights, before = read_window_weights(read_model(folder)), read_window_weights(origin.stored)
+    table = Table(before.lexicon_pilots.numpy(), before.lexicon_records.numpy())
+    lexicon = AdaptedLexicon(table, origin, streams, id_table(weights.vocabulary.numpy()))
+    return Helper(weights, origin.targets, lexicon, streams)

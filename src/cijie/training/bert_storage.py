@@ -17,7 +17,7 @@ from cijie.models.bert_weights import (
 from cijie.models.block_quantization import quantize
 from cijie.training.bert_net import BertNet
 
-_BY_CRITERION = ("criterion_tokens", "criterion_rows", "classifier.weight", "classifier.bias")
+BY_CRITERION = ("criterion_tokens", "criterion_rows", "classifier.weight", "classifier.bias")
 
 
 def to_arrays(net: BertNet, settings: BertSettings) -> dict[str, NDArray[Any]]:
@@ -51,7 +51,7 @@ def restore(
     """Load dequantised weights. A criterion that the stored model lacks keeps its fresh rows."""
     stored = weights.floats | {name: matrix.rows() for name, matrix in weights.matrices.items()}
     for name, target in net.state_dict().items():
-        if name in _BY_CRITERION and name in stored:
+        if name in BY_CRITERION and name in stored:
             for row, criterion in enumerate(criteria):
                 if criterion in stored_criteria:
                     target[row] = torch.tensor(stored[name][stored_criteria.index(criterion)])

@@ -1,12 +1,14 @@
 """Training the paper's model."""
 
 import math
+from collections.abc import Callable
 from dataclasses import asdict
 from itertools import count
 from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import nn
 
 from cijie.errors import CijieError
@@ -17,7 +19,7 @@ from cijie.models.store import find_model, is_model, read_model
 from cijie.models.tables import Indices, id_table
 from cijie.training import bert_examples, bert_storage
 from cijie.training.bert_encoder import load_encoder
-from cijie.training.bert_helper import Helper
+from cijie.training.bert_helper import Helper, load_helper
 from cijie.training.bert_net import Batch, BertNet
 from cijie.training.data import TrainingData
 from cijie.training.objectives import NO_TAG
@@ -30,19 +32,23 @@ _POOL_BATCHES = 64
 _TAG_OF = np.array([[TAGS.index(tag) for tag in row] for row in ("ME", "BS")])
 
 
-class BertTask:
+class SpanTask:
     """An example is a span of the joined streams, and its criterion."""
 
-    def __init__(self, recipe: BertRecipe, data: TrainingData) -> None:
-        self._recipe, settings = recipe, recipe.bert
-        self._net, self._vocabulary = _make_net(recipe, data.criteria)
-        self._net.encoder.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
-        self.model: nn.Module = self._net
-        self._settings = _stored_settings(recipe, self._net)
-
+    def __init__(
+        self,
+        recipe: BertRecipe,
+        data: TrainingData,
+        net: BertNet,
+        vocabulary: NDArray[np.uint32],
+        max_units: int,
+        make_helper: Callable[[list[Stream]], Helper | None],
+    ) -> None:
+        self._recipe, self._net, self._max_units = recipe, net, max_units
+        self.model: nn.Module = net
         streams = [make_stream(train, recipe.data.bare_line_share) for train in data.train.values()]
-        self._helper = Helper(settings.helper, data, streams) if settings.helper else None
-        self._ids = id_table(self._vocabulary)[np.concatenate([s.symbols for s in streams])]
+        self._helper = make_helper(streams)
+        self._ids = id_table(vocabulary)[np.concatenate([s.symbols for s in streams])]
         self._cuts = np.concatenate([stream.cuts for stream in streams])
         self.batches = self._plan(streams)
 
@@ -52,10 +58,10 @@ class BertTask:
         pools = []
         for criterion, stream in enumerate(streams):
             if self._helper and settings.units_per_criterion:
-                log_odds = self._helper.log_odds(*edges[criterion : criterion + 2], criterion)
-                pools.append(bert_examples.by_difficulty(stream, log_odds, settings.max_units))
+                log_odds = self._helper.log_odds(edges[criterion], edges[criterion + 1], criterion)
+                pools.append(bert_examples.by_difficulty(stream, log_odds, self._max_units))
             else:
-                lines = bert_examples.whole_lines(stream, settings.max_units)
+                lines = bert_examples.whole_lines(stream, self._max_units)
                 pools.append((lines, np.ones(len(lines))))
 
         def epoch() -> list[Indices]:
@@ -114,6 +120,24 @@ class BertTask:
             matches = self._helper.lexicon.matches(starts, ends, criteria)
             features = torch.from_numpy(word_features(*matches, sizes))
         return Batch(torch.from_numpy(ids), torch.tensor(criteria), features), torch.tensor(tags)
+
+
+class BertTask(SpanTask):
+    def __init__(self, recipe: BertRecipe, data: TrainingData) -> None:
+        settings = recipe.bert
+        net, self._vocabulary = _make_net(recipe, data.criteria)
+        net.encoder.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
+        self._settings = _stored_settings(recipe, net)
+        super().__init__(
+            recipe,
+            data,
+            net,
+            self._vocabulary,
+            settings.max_units,
+            lambda streams: (
+                load_helper(settings.helper, data, streams) if settings.helper else None
+            ),
+        )
 
     def export(self, *, hide_dev_words: bool) -> Exported:
         arrays = bert_storage.to_arrays(self._net, self._settings)

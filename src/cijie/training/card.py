@@ -1,15 +1,19 @@
 """The model card: data, terms, recipe and scores."""
 
+from collections.abc import Sequence
 from statistics import fmean
 
 from cijie.corpus import Score
 from cijie.training.checkpoint import Progress
 from cijie.training.data import TrainingData, n_characters
 from cijie.training.recipe import BertRecipe, Recipe, WindowRecipe, load_recipe, to_toml
+from cijie.training.start import Origin
 
 
 def describe_data(data: TrainingData) -> str:
-    rows = [("Criterion", "Train lines", "Train characters", "Dev characters", "Listed words")]
+    rows: list[tuple[str, ...]] = [
+        ("Criterion", "Train lines", "Train characters", "Dev characters", "Listed words")
+    ]
     for name, train in data.train.items():
         counts = len(train), n_characters(train), n_characters(data.dev[name])
         rows.append((name, *(f"{n:,}" for n in (*counts, len(data.word_lists.get(name, ()))))))
@@ -21,18 +25,32 @@ def describe_data(data: TrainingData) -> str:
 
 
 def make_card(
-    recipe: Recipe, data: TrainingData, progress: Progress, test: dict[str, Score]
+    recipe: Recipe,
+    data: TrainingData,
+    origin: Origin | None,
+    progress: Progress,
+    test: dict[str, Score],
 ) -> str:
     sections = {
         f"# {recipe.name}": "A cijie model. Load it with `cijie.Segmenter(model=FOLDER)`.",
-        "## Terms": recipe.data.terms,
-        "## Data": "\n\n".join([describe_data(data), *_sources(recipe, data)]),
+        "## Terms": origin.terms(recipe.data.terms) if origin else recipe.data.terms,
+        "## Data": "\n\n".join(
+            [describe_data(data), *(_start(origin) if origin else _sources(recipe, data))]
+        ),
         "## Scores": _scores(progress, test),
     }
-    if isinstance(recipe, BertRecipe):
+    if isinstance(recipe, BertRecipe) and not origin:
         sections["## Departures from Lin et al. 2023"] = _departures(recipe)
     sections["## Recipe"] = f"```toml\n{to_toml(recipe)}\n```"
     return "".join(f"{heading}\n\n{body}\n\n" for heading, body in sections.items())[:-1]
+
+
+def _start(origin: Origin) -> list[str]:
+    starts = ", ".join(f"{name} as {like}" for name, like in origin.like.items())
+    return [
+        f"Adapted from `{origin.stored.config['name']}`, whose card lists its own data. Training "
+        f"started {starts}. All that the criteria share was frozen."
+    ]
 
 
 def _sources(recipe: Recipe, data: TrainingData) -> list[str]:
@@ -81,10 +99,16 @@ def _departures(recipe: BertRecipe) -> str:
     if not rows:
         return "None in the recipe."
     table = _table([("Setting", "Paper", "This model"), *rows])
-    return f"{table}\n\ncijie's docs/training.md says what each setting does."
+    helper = (
+        "The paper's model is BERT alone. This one also holds a window net that has seen all the "
+        "data. BERT reads its lexicon, trains mostly on the clauses that it finds hard, and is "
+        "asked only about those that it doubts. Their scores are added.\n\n"
+    )
+    docs = "cijie's docs/training.md says what each setting does."
+    return f"{helper if recipe.bert.helper else ''}{table}\n\n{docs}"
 
 
-def _table(rows: list[tuple[str, ...]]) -> str:
+def _table(rows: Sequence[tuple[str, ...]]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     ruled = [rows[0], tuple("-" * width for width in widths), *rows[1:]]
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in ruled)

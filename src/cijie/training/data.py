@@ -62,7 +62,7 @@ def read_data(
             if name in corpora:
                 data.word_lists[name] = read_words(path, encoding=encoding)
     teacher = recipe.teacher if isinstance(recipe, WindowRecipe) else None
-    if teacher and (raw := locate("teacher.raw_text", teacher.raw_text)):
+    if teacher and teacher.model and (raw := locate("teacher.raw_text", teacher.raw_text)):
         for path in sorted(raw.iterdir()) if raw.is_dir() else [raw]:
             if path.is_file() and not path.name.startswith("."):
                 lines = [line for line in read_lines(path, encoding) if line.strip()]

@@ -40,7 +40,7 @@ def build_table(keys: Keys) -> Table:
 
 def _fitting(slots: Indices, is_taken: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """The rows whose slots are free, and are not claimed earlier in this round."""
-    fits: NDArray[np.bool_] = ~is_taken[slots].any(axis=1)
+    fits = np.asarray(~is_taken[slots].any(axis=1))
     claims = slots[fits]
     is_first = np.zeros(claims.size, bool)
     is_first[np.unique(claims, return_index=True)[1]] = True

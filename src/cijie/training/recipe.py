@@ -29,9 +29,14 @@ class Data(Section):
     word_lists: str = ""
     fold_script: bool = True
     bare_line_share: Share = 0.25
-    max_train_lines: int = Field(0, ge=0)
-    max_dev_lines: int = Field(0, ge=0)
+    max_train_lines: int = Field(default=0, ge=0)
+    max_dev_lines: int = Field(default=0, ge=0)
     terms: str = "Those of the training corpora."
+
+
+class Start(Section):
+    model: str = ""
+    like: str = ""
 
 
 class Optimizer(Section):
@@ -52,8 +57,8 @@ class Optimizer(Section):
 
 
 class Window(Section):
-    width: int = Field(32, ge=16, le=MAX_WIDTH, multiple_of=16)
-    n_layers: int = Field(2, ge=1, le=MAX_LAYERS)
+    width: int = Field(default=32, ge=16, le=MAX_WIDTH, multiple_of=16)
+    n_layers: int = Field(default=2, ge=1, le=MAX_LAYERS)
     n_taps: Literal[2, 4] = 4
     layers_per_criterion: bool = True
     n_bigrams: Count = 120_000
@@ -73,13 +78,13 @@ class Teacher(Section):
 
 class Bert(Section):
     encoder: str = "google-bert/bert-base-chinese"
-    n_layers: int = Field(0, ge=0)
-    max_units: int = Field(509, ge=8)
+    n_layers: int = Field(default=0, ge=0)
+    max_units: int = Field(default=509, ge=8)
     freeze_embeddings: bool = False
     new_layers_rate_factor: Positive = 1
     batch_by_length: bool = False
     helper: str = ""
-    units_per_criterion: int = Field(0, ge=0)
+    units_per_criterion: int = Field(default=0, ge=0)
 
 
 class Objective(Section):
@@ -88,7 +93,7 @@ class Objective(Section):
     tau: Positive = 0.1
     criterion_loss: bool = True
     sentence_loss: Literal["contrastive", "mse", "cosine", "arccse", "none"] = "contrastive"
-    arccse_margin_degrees: float = Field(10, ge=0, le=90)
+    arccse_margin_degrees: float = Field(default=10, ge=0, le=90)
     second_pass_share: Annotated[float, Field(gt=0, le=1)] = 1
 
 
@@ -102,8 +107,9 @@ class Export(Section):
 class Recipe(Section):
     version: Literal[1] = 1
     name: str
-    seed: int = Field(1, ge=0, lt=2**32)
+    seed: int = Field(default=1, ge=0, lt=2**32)
     checkpoint_seconds: NonNegative = 120
+    start: Start = Start()
     data: Data = Data()
     optimizer: Optimizer = Optimizer()
 

@@ -1,40 +1,64 @@
 """`cijie train`: from a folder of corpora and a recipe to a model folder."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
+from accelerate import Accelerator
 
 from cijie.corpus import Score, find_corpora, score
 from cijie.errors import CijieError
 from cijie.files import atomic_path
-from cijie.models.store import CARD_FILE, CONFIG_FILE, WEIGHTS_FILE, write_model
+from cijie.models.store import (
+    CARD_FILE,
+    CONFIG_FILE,
+    WEIGHTS_FILE,
+    find_model,
+    read_config,
+    write_model,
+)
 from cijie.segmenter import Segmenter
+from cijie.text.confidence import Calibration
 from cijie.training import criteria
+from cijie.training.calibration import fit_calibration
 from cijie.training.card import describe_data, make_card
 from cijie.training.checkpoint import check_resumable
 from cijie.training.data import Sentences, TrainingData, read_data
 from cijie.training.loop import make_accelerator, run_loop
-from cijie.training.recipe import BertRecipe, WindowRecipe, load_recipe, to_toml
+from cijie.training.recipe import BertRecipe, Start, WindowRecipe, load_recipe, to_toml
+from cijie.training.start import Origin, find_origin
 from cijie.training.task import Exported, Task
+from cijie.training.window_adaptation import WindowAdaptation
+from cijie.training.window_task import WindowTask
 
 WORK_FOLDER = "training"
+AnyRecipe = WindowRecipe | BertRecipe
 
 
 def train(
     *,
     corpora: Path,
-    recipe: str,
+    recipe: str | None,
     out: Path,
+    start: str | None = None,
+    criterion: str | None = None,
     overrides: Sequence[str] = (),
     dry_run: bool = False,
     encoding: str = "utf-8",
     corpus_format: str = "auto",
 ) -> None:
-    settings = load_recipe(recipe, overrides)
+    settings = _settings(recipe, start, overrides)
     found = find_corpora(corpora, encoding=encoding, format=corpus_format)
+    if criterion is not None:
+        if len(found) > 1 or not criterion.strip():
+            raise CijieError(
+                f"--criterion names one corpus, and {corpora} holds {', '.join(found)}"
+            )
+        found = {criterion.strip().lower(): corpus for corpus in found.values()}
     data = read_data(found, corpora, settings, encoding)
     if dry_run:
         print(f"{to_toml(settings)}\n\n{describe_data(data)}")
@@ -44,70 +68,137 @@ def train(
 
     accelerator = make_accelerator(settings)
     accelerator.print(describe_data(data), flush=True)
-    work = out / WORK_FOLDER
-    checkpoint = work / "checkpoint.safetensors"
-    identity = _identity(settings, data, accelerator.num_processes)
-    if checkpoint.exists():
-        check_resumable(checkpoint, identity)
-    elif taken := [f for f in (CONFIG_FILE, WEIGHTS_FILE, CARD_FILE) if (out / f).exists()]:
-        raise CijieError(f"training would overwrite {out / taken[0]}: choose another --out")
-    work.mkdir(parents=True, exist_ok=True)
-
-    torch.manual_seed(settings.seed)
-    # The main process fills the caches (the encoder, the teacher's labels) for the others.
-    with accelerator.main_process_first():
-        task = _make_task(settings, data, work)
-
-    def dev_f1() -> dict[str, float]:
-        with tempfile.TemporaryDirectory(dir=work) as folder:
-            _write(Path(folder), settings, data, task.export(hide_dev_words=True))
-            return {name: s.f1 or 0 for name, s in _scores(Path(folder), data.dev).items()}
-
-    progress = run_loop(task, settings, accelerator, checkpoint, identity, dev_f1)
+    origin = find_origin(settings.start, data) if settings.start.model else None
+    if summary := _Run(settings, data, origin, out).train(accelerator, test):
+        print(summary)
     accelerator.end_training()
-    if accelerator.is_main_process:
-        _write(out, settings, data, task.export(hide_dev_words=False))
-        card = make_card(settings, data, progress, _scores(out, test))
-        with atomic_path(out / CARD_FILE) as new:
+
+
+def _settings(recipe: str | None, start: str | None, overrides: Sequence[str]) -> AnyRecipe:
+    if not recipe:
+        if not start:
+            raise CijieError("name a --recipe to train a new model, or a model to go on --from")
+        is_bert = read_config(find_model(start))["architecture"] == "bert"
+        recipe = "adapt-bert" if is_bert else "adapt"
+    settings = load_recipe(recipe, overrides)
+    if start:
+        settings = settings.model_copy(
+            update={"start": Start(model=start, like=settings.start.like)}
+        )
+    if settings.start.model and isinstance(settings, WindowRecipe) and settings.teacher:
+        raise CijieError(f"the recipe {recipe} has a teacher: with --from, leave out --recipe")
+    return settings
+
+
+@dataclass(frozen=True)
+class _Run:
+    recipe: AnyRecipe
+    data: TrainingData
+    origin: Origin | None
+    out: Path
+
+    def train(self, accelerator: Accelerator, test: dict[str, Sentences]) -> str | None:
+        """Write the model folder. The main process returns a summary."""
+        work = self.out / WORK_FOLDER
+        checkpoint = work / "checkpoint.safetensors"
+        identity = _identity(self.recipe, self.data, self.origin, accelerator.num_processes)
+        files = CONFIG_FILE, WEIGHTS_FILE, CARD_FILE
+        if checkpoint.exists():
+            check_resumable(checkpoint, identity)
+        elif taken := [name for name in files if (self.out / name).exists()]:
+            raise CijieError(
+                f"training would overwrite {self.out / taken[0]}: choose another --out"
+            )
+        work.mkdir(parents=True, exist_ok=True)
+        task = self._make_task(accelerator, work)
+
+        def dev_f1() -> dict[str, float]:
+            with self._for_dev(task) as folder:
+                return {name: s.f1 or 0 for name, s in _scores(folder, self.data.dev).items()}
+
+        progress = run_loop(task, self.recipe, accelerator, checkpoint, identity, dev_f1)
+        if not accelerator.is_main_process:
+            return None
+        with self._for_dev(task) as folder:
+            dev = self.data.dev.items()
+            fitted = {name: fit_calibration(Segmenter(folder, name), gold) for name, gold in dev}
+        self._write(self.out, task.export(hide_dev_words=False), fitted)
+        card = make_card(self.recipe, self.data, self.origin, progress, _scores(self.out, test))
+        with atomic_path(self.out / CARD_FILE) as new:
             new.write_text(card, encoding="utf-8")
-        print(f"Wrote the model to {out}. Its mean dev F1 is {progress.best['mean_f1']:.2f}.")
+        return f"Wrote the model to {self.out}. Its mean dev F1 is {progress.best['mean_f1']:.2f}."
 
+    def _make_task(self, accelerator: Accelerator, work: Path) -> Task:
+        recipe, data, origin = self.recipe, self.data, self.origin
+        if (
+            isinstance(recipe, BertRecipe)
+            and origin
+            and origin.stored.config.get("bert", {}).get("has_helper")
+        ):
+            adapt = _settings("adapt", recipe.start.model, [f"seed={recipe.seed}"])
+            _Run(adapt, data, origin, work / "helper").train(accelerator, {})
+            accelerator.wait_for_everyone()
+        torch.manual_seed(recipe.seed)
+        # The main process fills the caches (the encoder, the teacher's labels) for the others.
+        with accelerator.main_process_first():
+            if isinstance(recipe, WindowRecipe):
+                return (
+                    WindowAdaptation(recipe, data, work, origin)
+                    if origin
+                    else WindowTask(recipe, data, work)
+                )
+            # Imported here because transformers takes seconds to load.
+            from cijie.training.bert_adaptation import BertAdaptation
+            from cijie.training.bert_task import BertTask
 
-def _make_task(recipe: WindowRecipe | BertRecipe, data: TrainingData, work: Path) -> Task:
-    if isinstance(recipe, WindowRecipe):
-        from cijie.training.window_task import WindowTask
+            return (
+                BertAdaptation(recipe, data, origin, work / "helper")
+                if origin
+                else BertTask(recipe, data)
+            )
 
-        return WindowTask(recipe, data, work)
-    from cijie.training.bert_task import BertTask
+    @contextmanager
+    def _for_dev(self, task: Task) -> Iterator[Path]:
+        with tempfile.TemporaryDirectory(dir=self.out / WORK_FOLDER) as folder:
+            self._write(Path(folder), task.export(hide_dev_words=True), {})
+            yield Path(folder)
 
-    return BertTask(recipe, data)
+    def _write(self, folder: Path, exported: Exported, fitted: dict[str, Calibration]) -> None:
+        names = self.data.criteria
+        config: dict[str, Any] = {
+            "name": self.recipe.name,
+            "architecture": self.recipe.architecture,
+            "criteria": {name: criteria.describe(name) for name in names},
+            "default_criterion": criteria.DEFAULT if criteria.DEFAULT in names else names[0],
+            "terms": self.recipe.data.terms,
+            "calibration": fitted,
+            **exported.settings,
+        }
+        if self.origin:
+            before = self.origin.stored.config
+            config["name"] = "+".join([before["name"], *names])
+            config["terms"] = self.origin.terms(self.recipe.data.terms)
+            config["criteria"] = before["criteria"] | {
+                name: f"Adapted from {like} to the user's text"
+                for name, like in self.origin.like.items()
+            }
+            kept = {name: c for name, c in before["calibration"].items() if name not in names}
+            config["calibration"] = kept | fitted
+        write_model(folder, config, exported.arrays)
 
 
 def _identity(
-    recipe: WindowRecipe | BertRecipe, data: TrainingData, n_processes: int
+    recipe: AnyRecipe, data: TrainingData, origin: Origin | None, n_processes: int
 ) -> dict[str, Any]:
     """All that shapes the training, and so must not change when a run resumes."""
     free: Any = {"name": True, "checkpoint_seconds": True, "export": True, "data": {"terms"}}
     identity = {"the data": data.checksum(), "the number of processes": n_processes}
+    if origin:
+        identity["the starting model"] = origin.stored.config["weights_crc32"]
     for name, value in recipe.model_dump(mode="json", exclude=free).items():
         is_section = isinstance(value, dict)
         identity |= {f"{name}.{k}": v for k, v in value.items()} if is_section else {name: value}
     return identity
-
-
-def _write(
-    folder: Path, recipe: WindowRecipe | BertRecipe, data: TrainingData, exported: Exported
-) -> None:
-    default = criteria.DEFAULT if criteria.DEFAULT in data.criteria else data.criteria[0]
-    config = {
-        "name": recipe.name,
-        "architecture": recipe.architecture,
-        "criteria": {name: criteria.describe(name) for name in data.criteria},
-        "default_criterion": default,
-        "terms": recipe.data.terms,
-        **exported.settings,
-    }
-    write_model(folder, config, exported.arrays)
 
 
 def _scores(folder: Path, gold: dict[str, Sentences]) -> dict[str, Score]:

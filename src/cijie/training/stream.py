@@ -28,10 +28,6 @@ class Stream:
     def __len__(self) -> int:
         return len(self.symbols)
 
-    def unit_scores(self, gaps: bytearray) -> NDArray[np.int16]:
-        """From a model's gap scores for `text`, the score of the gap before each unit."""
-        return np.frombuffer(gaps, np.int16)[self.offsets]
-
 
 def make_stream(sentences: Sentences, bare_line_share: float = 0) -> Stream:
     # The data's shape is no part of a run's randomness: every seed sees the same stream.

@@ -11,14 +11,14 @@ from cijie.models.window_weights import MAX_WORD_UNITS, N_LEXICON_ROWS, SPACE_ID
 from cijie.text.units import SPACE
 from cijie.training.data import TrainingData
 from cijie.training.folding import fold_table, vocabulary_pairs
-from cijie.training.lexicon import Lexicon
+from cijie.training.lexicon import WordSource
 from cijie.training.perfect_hash import build_table
 from cijie.training.recipe import Window
 from cijie.training.stream import Stream
 from cijie.training.window_net import Rows
 
 ROW_GAPS = 64
-_MAX_IDS = 1 << 16
+MAX_IDS = 1 << 16
 _UNKNOWN_SHARE = 0.001
 
 
@@ -30,7 +30,7 @@ def choose_vocabulary(
     symbols = np.concatenate([np.array(listed, np.uint32), *(s.symbols for s in streams)])
     counts = np.bincount(fold_table(fold_script)[symbols])
     counts[ord(SPACE)] = 0
-    common = np.argsort(-counts, kind="stable")[: min((counts >= 2).sum(), _MAX_IDS - 2)]
+    common = np.argsort(-counts, kind="stable")[: min((counts >= 2).sum(), MAX_IDS - 2)]
     ids = {int(point): index for index, point in enumerate(common, UNKNOWN_ID + 1)}
     return vocabulary_pairs({ord(SPACE): SPACE_ID, **ids}, fold_script)
 
@@ -41,12 +41,22 @@ def choose_bigrams(ids: Ids, limit: int) -> Table:
 
 
 class WindowInputs:
-    def __init__(self, ids: Ids, bigrams: Table, lexicon: Lexicon, n_layers: int, n_taps: int):
+    def __init__(
+        self,
+        ids: Ids,
+        bigrams: Table,
+        lexicon: WordSource,
+        n_layers: int,
+        n_taps: int,
+        learns_bigrams: bool = True,
+    ) -> None:
         self._ids, self._lexicon = ids, lexicon
         self._margin, self._n_taps = n_layers, n_taps
         slots, found = bigrams.find(bigram_keys(np.pad(ids, (1, 0))))
         self._bigrams, self._has_bigram = slots.astype(np.int32), found
-        self._bigram_counts = np.bincount(slots[found], minlength=len(bigrams.records))
+        # A rare bigram is dropped more often, as its row could learn its few lines by heart.
+        counts = np.bincount(slots[found], minlength=len(bigrams.records))
+        self._rarities = 2 / (2 + counts) * learns_bigrams
 
     def rows(
         self,
@@ -66,8 +76,7 @@ class WindowInputs:
         if noise:
             random, settings = noise
             ids[random.random(ids.shape) < _UNKNOWN_SHARE] = UNKNOWN_ID
-            # A rare bigram is dropped more often, as its row could learn its few lines by heart.
-            drop_share = np.maximum(settings.bigram_dropout, 2 / (2 + self._bigram_counts[bigrams]))
+            drop_share = np.maximum(settings.bigram_dropout, self._rarities[bigrams])
             has_bigram &= random.random(gaps.shape) >= drop_share
             is_kept = random.random(len(row)) >= settings.word_dropout
 

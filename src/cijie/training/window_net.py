@@ -1,5 +1,6 @@
 """The window net in floating point, and its passage to and from stored integers."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,7 +36,10 @@ _FIXED_POINT: dict[str, tuple[int, type[np.signedinteger]]] = {
     "head_bias": (_SUM_SCALE, np.int16),
 }
 
+BY_CRITERION = tuple(name for name in _FIXED_POINT if name not in ("characters", "bigrams"))
+
 FloatWeights = dict[str, Tensor]
+"""`characters` and `layer_weights` have a row for each criterion, or one for all."""
 
 
 class Rows(NamedTuple):
@@ -53,7 +57,9 @@ def score_rows(weights: FloatWeights, rows: Rows, dropout: float = 0) -> Tensor:
     """The log-odds of a cut at each gap that has its full context."""
     n_rows, n_gaps, n_taps = rows.characters.shape
     width = weights["input_bias"].shape[1]
-    taps = (rows.characters * n_taps + torch.arange(n_taps, device=rows.criteria.device)).flatten()
+    n_sets, n_ids = weights["characters"].shape[:2]
+    ids = rows.characters + (rows.criteria % n_sets * n_ids)[:, None, None]
+    taps = (ids * n_taps + torch.arange(n_taps, device=ids.device)).flatten()
     hidden = _pick(weights["characters"].view(-1, width), taps).view(-1, n_taps, width).sum(1)
     words = _pick(weights["lexicon_rows"].view(-1, width), rows.word_rows)
     bigrams = _pick(weights["bigrams"], rows.bigrams.flatten()) * rows.has_bigram.view(-1, 1)
@@ -100,7 +106,7 @@ class WindowNet(nn.Module):
         super().__init__()
         width, n_layers = settings.width, settings.n_layers
         self._dropout = settings.dropout
-        self.characters = nn.Parameter(0.1 * torch.randn(n_ids, settings.n_taps, width))
+        self.characters = nn.Parameter(0.1 * torch.randn(1, n_ids, settings.n_taps, width))
         self.bigrams = nn.Parameter(torch.zeros(n_bigrams, BIGRAM_WIDTH))
         row = (N_LENGTHS * N_ROLES, width)
         self.any_word = nn.Parameter(0.1 * torch.randn(row))
@@ -119,7 +125,7 @@ class WindowNet(nn.Module):
         self.head_bias = _PerCriterion(torch.zeros(()), n_criteria)
 
     def float_weights(self) -> FloatWeights:
-        width = self.characters.shape[2]
+        width = self.characters.shape[3]
         standings = self.own_standing() + self.shared_standing() + 0.3 * self.both_standings
         # The residual connection is folded into the middle input's weights.
         residual = functional.pad(torch.eye(width, device=standings.device), (width, width))
@@ -131,16 +137,25 @@ class WindowNet(nn.Module):
             "head_weights": 2 * self._gain * self.head_weights(),
             "head_bias": self.head_bias(),
         }
-        # Train on the values that will be stored. The large tables round too slowly to be worth it.
-        rounded = {
-            name: value + (_to_integers(name, value) / _FIXED_POINT[name][0] - value).detach()
-            for name, value in small.items()
-        }
-        return {"characters": self.characters, "bigrams": self.bigrams, **rounded}
+        return {"characters": self.characters, "bigrams": self.bigrams, **as_stored(small)}
 
     def forward(self, rows: Rows, targets: Tensor, is_open: Tensor) -> Tensor:
-        scores = score_rows(self.float_weights(), rows, self._dropout)
-        return functional.binary_cross_entropy_with_logits(scores.float(), targets, is_open)
+        return cut_loss(self.float_weights(), rows, targets, is_open, self._dropout)
+
+
+def cut_loss(
+    weights: FloatWeights, rows: Rows, targets: Tensor, is_open: Tensor, dropout: float = 0
+) -> Tensor:
+    scores = score_rows(weights, rows, dropout)
+    return functional.binary_cross_entropy_with_logits(scores.float(), targets, is_open)
+
+
+def as_stored(weights: FloatWeights) -> FloatWeights:
+    """Rounded, with the gradient passed straight through. Large tables round too slowly for it."""
+    return {
+        name: value + (_to_integers(name, value) / _FIXED_POINT[name][0] - value).detach()
+        for name, value in weights.items()
+    }
 
 
 def _to_integers(name: str, value: Tensor) -> Tensor:
@@ -157,8 +172,11 @@ def quantize(weights: FloatWeights) -> dict[str, NDArray[Any]]:
     return arrays
 
 
-def dequantize(stored: WindowWeights) -> FloatWeights:
+def dequantize(stored: WindowWeights, criteria: Sequence[int]) -> FloatWeights:
+    """The stored net with only these criteria, in this order."""
     arrays = {name: tensor.numpy() for name, tensor in stored._asdict().items()}
     arrays["bigrams"] = arrays["bigram_records"][:, KEY_BYTES:].view(np.int8)
     arrays["layer_bias"] = arrays["layer_bias"] - WEIGHT_SCALE // 2
+    arrays["characters"] = arrays["characters"][arrays["character_sets"][list(criteria)]]
+    arrays |= {name: arrays[name].take(criteria, axis=0, mode="wrap") for name in BY_CRITERION}
     return {name: torch.tensor(arrays[name]) / scale for name, (scale, _) in _FIXED_POINT.items()}

@@ -21,30 +21,21 @@ from cijie.training.window_inputs import ROW_GAPS, WindowInputs, choose_bigrams,
 from cijie.training.window_net import WindowNet, quantize
 
 
-class WindowTask:
+class RowTask:
     """An example is a row: its start in the joined streams, and the criterion to cut it by."""
 
+    model: nn.Module
+    _inputs: WindowInputs
+
     def __init__(self, recipe: WindowRecipe, data: TrainingData, work: Path) -> None:
-        self._recipe, settings = recipe, recipe.window
+        self._recipe = recipe
         gold = [make_stream(train, recipe.data.bare_line_share) for train in data.train.values()]
         self._lessons = teach(recipe, data, gold, work)
-        streams = gold + self._lessons.raw_streams
+        self._streams = streams = gold + self._lessons.raw_streams
         self._bounds = bounds(streams)
         self._cuts = np.concatenate([stream.cuts for stream in streams])
         self._is_open = np.concatenate([stream.is_open for stream in streams])
 
-        self._vocabulary = choose_vocabulary(data, streams, recipe.data.fold_script)
-        id_of = id_table(self._vocabulary)
-        ids = id_of[np.concatenate([stream.symbols for stream in streams])]
-        self._bigrams = choose_bigrams(ids, settings.n_bigrams)
-        min_count = recipe.teacher.min_new_word_count if recipe.teacher else 1
-        self._lexicon = Lexicon(data, streams, id_of, min_count)
-        self._inputs = WindowInputs(
-            ids, self._bigrams, self._lexicon, settings.n_layers, settings.n_taps
-        )
-        n_ids = max(int(self._vocabulary[:, 1].max()) + 1, 2)
-        self._net = WindowNet(settings, len(gold), n_ids, len(self._bigrams.records))
-        self.model: nn.Module = self._net
         self.batches = self._plan(len(gold))
 
     def _plan(self, n_criteria: int) -> list[Indices]:
@@ -89,7 +80,7 @@ class WindowTask:
         return np.concatenate(passes)[:count]
 
     def parameter_groups(self) -> list[dict[str, Any]]:
-        return [{"params": list(self._net.parameters())}]
+        return [{"params": list(self.model.parameters())}]
 
     def batch(self, examples: Indices, random: np.random.Generator) -> tuple[Any, ...]:
         starts, criteria, is_gold = examples.T
@@ -103,12 +94,31 @@ class WindowTask:
         rows = self._inputs.rows(starts, criteria, (random, self._recipe.window))
         return rows, targets, torch.tensor(self._is_open[gaps], dtype=torch.float32)
 
+
+class WindowTask(RowTask):
+    def __init__(self, recipe: WindowRecipe, data: TrainingData, work: Path) -> None:
+        super().__init__(recipe, data, work)
+        settings, streams = recipe.window, self._streams
+        self._vocabulary = choose_vocabulary(data, streams, recipe.data.fold_script)
+        id_of = id_table(self._vocabulary)
+        ids = id_of[np.concatenate([stream.symbols for stream in streams])]
+        self._bigrams = choose_bigrams(ids, settings.n_bigrams)
+        min_count = recipe.teacher.min_new_word_count if recipe.teacher else 1
+        self._lexicon = Lexicon(data, streams, id_of, min_count)
+        self._inputs = WindowInputs(
+            ids, self._bigrams, self._lexicon, settings.n_layers, settings.n_taps
+        )
+        n_ids = max(int(self._vocabulary[:, 1].max()) + 1, 2)
+        self._net = WindowNet(settings, len(data.criteria), n_ids, len(self._bigrams.records))
+        self.model = self._net
+
     def export(self, *, hide_dev_words: bool) -> Exported:
         arrays = quantize(self._net.float_weights())
         bigrams = with_values(self._bigrams, arrays.pop("bigrams").view(np.uint8))
         lexicon = self._lexicon.table(hide_dev_words=hide_dev_words)
         arrays |= {
             "vocabulary": self._vocabulary,
+            "character_sets": np.zeros(len(arrays["head_bias"]), np.uint8),
             "bigram_pilots": bigrams.pilots,
             "bigram_records": bigrams.records,
             "lexicon_pilots": lexicon.pilots,

@@ -1,0 +1,54 @@
+"""Adapting a BERT model. Only the trained criteria's input vectors move; the encoder is frozen."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from cijie.errors import CijieError
+from cijie.models.bert_weights import read_bert_weights
+from cijie.training import bert_storage
+from cijie.training.bert_helper import adapted_helper
+from cijie.training.bert_net import BertNet
+from cijie.training.bert_task import SpanTask
+from cijie.training.data import TrainingData
+from cijie.training.recipe import BertRecipe
+from cijie.training.start import Origin
+from cijie.training.task import Exported
+
+
+class BertAdaptation(SpanTask):
+    """`helper` is the folder of the stored helper, already adapted to the same data."""
+
+    def __init__(
+        self, recipe: BertRecipe, data: TrainingData, origin: Origin, helper: Path
+    ) -> None:
+        if origin.stored.config["architecture"] != "bert":
+            raise CijieError(f"{recipe.start.model} is not a BERT model: use the recipe adapt")
+        self._origin = origin
+        weights = read_bert_weights(origin.stored)
+        self._settings = settings = weights.settings
+        encoder = bert_storage.empty_encoder(weights)
+        net = BertNet(encoder, len(data.criteria), recipe.objective, has_helper=settings.has_helper)
+        bert_storage.restore(net, list(origin.like.values()), weights, origin.criteria)
+        for name, parameter in net.named_parameters():
+            parameter.requires_grad_(name.startswith("criterion_"))
+        super().__init__(
+            recipe,
+            data,
+            net,
+            weights.vocabulary,
+            settings.max_units,
+            lambda streams: (
+                adapted_helper(helper, origin, streams) if settings.has_helper else None
+            ),
+        )
+
+    def export(self, *, hide_dev_words: bool) -> Exported:
+        tensors = self._origin.stored.tensors
+        arrays = {name: t.numpy() for name, t in tensors.items() if name.startswith("bert.")}
+        for name, trained in self._net.state_dict().items():
+            if name in bert_storage.BY_CRITERION:
+                key = f"bert.{name}"
+                arrays[key] = self._origin.merged(arrays[key], trained.cpu().numpy())
+        if self._helper:
+            arrays |= self._helper.arrays(hide_dev_words=hide_dev_words)
+        return Exported({"bert": asdict(self._settings)}, arrays)
