@@ -1,6 +1,7 @@
 """Multi-criteria Chinese word segmentation.
 
-The names in `__all__` are the public interface, with `cijie.jieba`. Other submodules are internal.
+The names in `__all__` are the public interface, with `cijie.jieba` and the modules
+`spark` and `spacy` of `cijie.integrations`. Other submodules are internal.
 """
 
 import functools

@@ -80,9 +80,9 @@ def parse_lines(
             pass
         elif parts := _forced_split(line, f"{name}, line {number}"):
             word = parts
-        elif separator:
+        elif separator and line:
             word, frequency = _from_table(line, separator, heading, f"{name}, line {number}")
-        elif format != "plain":
+        elif format != "plain" and line:
             word, frequency, is_doubtful = _from_columns(line, is_jieba=format == "jieba")
             if is_doubtful:
                 doubts.append(f"{name}, line {number}: read {line!r} as the entry {word!r}")
@@ -140,15 +140,19 @@ def _from_table(line: str, separator: str, heading: str, place: str) -> tuple[st
 
 
 def _is_jieba(divided: list[str], n_lines: int) -> bool:
-    """Whether some line surely has columns, or all end in a number and not all are like iOS 17."""
-    n_numbered, has_chinese = 0, False
+    """Whether some line surely has columns, or all seem to and not all are like iOS 17."""
+    n_likely, has_chinese = 0, False
     for line in divided:
         word, frequency, tag = _columns(line)
-        if (tag or "").lower() in _KNOWN_TAGS and (frequency or _ends_in_chinese(word)):
+        # Without a frequency, one letter is as likely to end a word like 维生素 c.
+        is_sure = frequency or (
+            _ends_in_chinese(word) and (tag in ("n", "v") or len(tag or "") > 1)
+        )
+        if is_sure and (tag or "").lower() in _KNOWN_TAGS:
             return True
-        n_numbered += frequency is not None
+        n_likely += frequency is not None or (_ends_in_chinese(word) and (tag or "").islower())
         has_chinese |= _ends_in_chinese(word)
-    return has_chinese and n_numbered == n_lines > 1
+    return has_chinese and n_likely == n_lines > 1
 
 
 def _from_columns(line: str, *, is_jieba: bool) -> tuple[str, str | None, bool]:
@@ -158,13 +162,12 @@ def _from_columns(line: str, *, is_jieba: bool) -> tuple[str, str | None, bool]:
         return first, second, False
     word, frequency, tag = _columns(line)
     is_chinese = _ends_in_chinese(word)
-    if tag and not frequency and (tag.lower() not in _KNOWN_TAGS or not is_jieba):
+    if tag and not frequency:
         # vector search and 维生素 C are entries. In a jieba file, 云计算 brand has a tag.
-        return (
-            (word, None, False)
-            if is_jieba and is_chinese and tag.islower()
-            else (line, None, False)
-        )
+        is_known = tag in _KNOWN_TAGS or (len(tag) > 1 and tag.lower() in _KNOWN_TAGS)
+        if is_jieba and (is_known or (is_chinese and tag.islower())):
+            return word, None, False
+        return line, None, is_known and is_chinese
     if is_jieba or not frequency:
         return word, frequency, False
     return (word, frequency, True) if is_chinese else (line, None, tag is None)

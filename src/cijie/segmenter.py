@@ -44,14 +44,10 @@ class Segmenter:
         patterns: Iterable[str | re.Pattern[str]] = (),
     ) -> None:
         self._info, self._scorer, self._calibrations = load_model(model)
-        name = self._info.default_criterion if criterion is None else str(criterion).lower()
-        if name not in self.criteria:
-            raise CijieError(
-                f"unknown criterion {criterion!r}: choose from {', '.join(self.criteria)}"
-            )
-        self._index = self.criteria.index(name)
+        self._index = self._find(self._info.default_criterion if criterion is None else criterion)
         self._patterns = compile_patterns(patterns)
-        self._hard, self._soft = Dictionary(), Dictionary()
+        # The first of each is this Segmenter's own, and any others are inherited by `variant`.
+        self._hard, self._soft = [Dictionary()], [Dictionary()]
         self.add_words(soft_words, soft=True)
         self.add_words(words)
 
@@ -112,14 +108,32 @@ class Segmenter:
         """Add dictionary entries. One that is there already is replaced."""
         entries = parse_entries(words)
         target, other = (self._soft, self._hard) if soft else (self._hard, self._soft)
-        target.add(entries)
-        other.remove(entries)
+        target[0].add(entries)
+        other[0].remove(entries)
 
     def remove_words(self, words: Iterable[Entry]) -> None:
         """Remove dictionary entries, where present. The model may still find those words."""
         entries = parse_entries(words)
-        self._hard.remove(entries)
-        self._soft.remove(entries)
+        self._hard[0].remove(entries)
+        self._soft[0].remove(entries)
+
+    def variant(self, criterion: str | None = None, *, words: Iterable[Entry] = ()) -> "Segmenter":
+        """A Segmenter with another criterion or more words, sharing this one's dictionaries.
+
+        The shared entries cost nothing. They may swallow one of its own words, but never cut one.
+        """
+        variant = object.__new__(Segmenter)
+        vars(variant).update(vars(self))
+        variant._index = self._index if criterion is None else self._find(criterion)
+        variant._hard, variant._soft = [Dictionary(), *self._hard], [Dictionary(), *self._soft]
+        variant.add_words(words)
+        return variant
+
+    def _find(self, criterion: str) -> int:
+        if (name := str(criterion).lower()) not in self.criteria:
+            choices = ", ".join(self.criteria)
+            raise CijieError(f"unknown criterion {criterion!r}: choose from {choices}")
+        return self.criteria.index(name)
 
     def _gaps(self, text: str, index: int) -> bytearray:
         if not isinstance(text, str):
@@ -145,10 +159,12 @@ class Segmenter:
         return gaps
 
     def _with_words(self, text: str, gaps: bytearray) -> bytearray:
-        if self._soft.entries:
-            self._soft.suggest(text, gaps)
-        if self._hard.entries:
-            self._hard.impose(text, gaps, keep_matches)
+        for dictionary in self._soft:
+            if dictionary.entries:
+                dictionary.suggest(text, gaps)
+        for dictionary in self._hard:
+            if dictionary.entries:
+                dictionary.impose(text, gaps, keep_matches)
         return gaps
 
     def _tokens(self, text: str, gaps: bytearray, index: int, confidence: bool) -> list[Token]:
@@ -171,7 +187,7 @@ class Segmenter:
         candidates = [span for gaps in plain.values() for span in spans(text, gaps)]
         if len(plain) == 1:
             candidates += spans(text, search.with_doubts_cut(plain[self._index]))
-        for dictionary in (self._hard, self._soft):
+        for dictionary in self._hard + self._soft:
             if dictionary.entries:
                 candidates += dictionary.inside(text, plain[self._index], whole)
         return search.with_inner_words(whole, candidates)
@@ -182,8 +198,8 @@ class Segmenter:
         return {
             "model": folder.name if folder.parent == BUNDLED else str(folder),
             "criterion": self.criterion,
-            "words": self._hard.listed(),
-            "soft_words": self._soft.listed(),
+            "words": [entry for own in reversed(self._hard) for entry in own.listed()],
+            "soft_words": [entry for own in reversed(self._soft) for entry in own.listed()],
             "patterns": self._patterns,
         }
 

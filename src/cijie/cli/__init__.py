@@ -12,13 +12,20 @@ import warnings
 from collections.abc import Sequence
 
 from cijie import __version__
-from cijie.cli import compare, cut, evaluate, info, train
+from cijie.cli import compare, cut, evaluate, info, serve, train
 from cijie.errors import CijieError
 from cijie.extras import MissingExtraError
 
 __all__ = ["main"]
 
-_COMMANDS = {"cut": cut, "compare": compare, "eval": evaluate, "info": info, "train": train}
+_COMMANDS = {
+    "cut": cut,
+    "compare": compare,
+    "eval": evaluate,
+    "info": info,
+    "train": train,
+    "serve": serve,
+}
 # What a shell reports for a process that SIGINT or SIGPIPE ended.
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141

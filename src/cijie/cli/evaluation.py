@@ -46,15 +46,14 @@ class Evaluation:
     ) -> None:
         if n_errors < 0:
             raise CijieError("--errors cannot be negative")
-        self._n_errors, self._own_words = n_errors, own_words
+        self._n_errors = n_errors
         self.model = model
         self.split = split
         self._corpora = corpora
         self._encoding = encoding
         self._word_lists = _word_lists(words, list(corpora), encoding)
-        # Held so that the Segmenters made below share its weights.
-        self._segmenter = Segmenter(model=model)
-        chosen = [Segmenter(model=model, criterion=name).criterion for name in criteria]
+        self._segmenter = Segmenter(model, **own_words)
+        chosen = [self._segmenter.variant(name).criterion for name in criteria]
         known = self._segmenter.criteria
         self.is_ranking = not chosen and (is_sample or not set(corpora) & set(known))
         pairs = (
@@ -84,7 +83,7 @@ class Evaluation:
         gold = corpus.read(self.split)
         known_words, word_list = self._known_words(corpus)
         for criterion in criteria:
-            segmenter = Segmenter(self.model, criterion, **self._own_words)
+            segmenter = self._segmenter.variant(criterion)
             predicted = segmenter.cut_batch(map("".join, gold))
             errors = (
                 count_mistakes(gold, predicted).most_common(self._n_errors)

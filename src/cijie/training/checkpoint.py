@@ -25,7 +25,8 @@ class Progress:
 
     @property
     def best(self) -> dict[str, Any]:
-        return max(self.history, key=lambda evaluation: evaluation["mean_f1"])
+        # A tie goes to the later step: a small dev set soon scores full marks.
+        return max(self.history[::-1], key=lambda evaluation: evaluation["mean_f1"])
 
 
 def check_resumable(path: Path, identity: dict[str, Any]) -> None:

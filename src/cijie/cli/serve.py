@@ -1,0 +1,63 @@
+"""Serve an HTTP API, and a page that compares the criteria."""
+
+import argparse
+import socket
+import sys
+from importlib.util import find_spec
+
+from cijie import CijieError, Segmenter
+from cijie.cli import options
+from cijie.extras import require
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="(default: 127.0.0.1)")
+    parser.add_argument("--port", type=int, default=8000, help="0 picks a free one (default: 8000)")
+    parser.add_argument(
+        "-m",
+        "--model",
+        action="append",
+        dest="models",
+        metavar="MODEL",
+        help="a model to load; repeatable, and the first is the default "
+        "(default: fast, and accurate if its extra is installed)",
+    )
+    options.add_criterion(parser)
+    options.add_encoding(parser)
+    options.add_dictionaries(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    require("serve", "fastapi", "uvicorn")
+    import uvicorn
+
+    from cijie.server.app import create_app
+
+    app = create_app(_load(arguments))
+    host, is_ipv6 = arguments.host, ":" in arguments.host
+    try:
+        family = socket.AF_INET6 if is_ipv6 else socket.AF_INET
+        listener = socket.create_server((host, arguments.port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        raise CijieError(f"cannot listen on {host}, port {arguments.port}: {error}") from None
+    # Accepted connections inherit this. Without it, each answer can wait 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    address = f"http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}"
+    print(f"Serving on {address}", file=sys.stderr, flush=True)
+    uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+
+
+def _load(arguments: argparse.Namespace) -> dict[str, Segmenter]:
+    has_accurate = find_spec("onnx") and find_spec("onnxruntime")
+    own_words = options.own_words(arguments)
+    segmenters: dict[str, Segmenter] = {}
+    for model in arguments.models or (["fast", "accurate"] if has_accurate else ["fast"]):
+        segmenter = Segmenter(model, **own_words)
+        # -c must suit the default model. Another keeps its own default if it lacks that criterion.
+        if not segmenters or str(arguments.criterion).lower() in segmenter.criteria:
+            segmenter = segmenter.variant(arguments.criterion)
+        name = segmenter.info.folder.name.lower()
+        if name in segmenters:
+            raise CijieError(f"two models would be served as {name}: rename one's folder")
+        segmenters[name] = segmenter
+    return segmenters

@@ -1,0 +1,52 @@
+"""A Segmenter as bytes that open on another machine: a zip of its settings and its own model."""
+
+import io
+import json
+import re
+import tempfile
+import zipfile
+from pathlib import Path
+
+from cijie import ModelError, Segmenter
+from cijie.models.store import CONFIG_FILE, WEIGHTS_FILE, bundled_names
+
+_VERSION = 1
+_SETTINGS_FILE = "segmenter.json"
+ModelFiles = dict[str, bytes]
+
+
+def pack(segmenter: Segmenter, files: ModelFiles | None = None) -> bytes:
+    """`files` stand in for the folder of a Segmenter that `unpack` made."""
+    settings = segmenter.__getstate__()
+    settings["patterns"] = [(pattern.pattern, pattern.flags) for pattern in settings["patterns"]]
+    if settings["model"] not in bundled_names():
+        folder, settings["model"] = Path(settings["model"]), None
+        files = files or {
+            name: (folder / name).read_bytes() for name in (CONFIG_FILE, WEIGHTS_FILE)
+        }
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr(
+            zipfile.ZipInfo(_SETTINGS_FILE), json.dumps({"version": _VERSION, **settings})
+        )
+        for name, data in (files or {}).items():
+            archive.writestr(zipfile.ZipInfo(name), data)
+    return buffer.getvalue()
+
+
+def unpack(parcel: bytes) -> tuple[Segmenter, ModelFiles]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(parcel)) as archive:
+            settings = json.loads(archive.read(_SETTINGS_FILE))
+            version = settings.pop("version")
+            names = () if settings["model"] else (CONFIG_FILE, WEIGHTS_FILE)
+            files = {name: archive.read(name) for name in names}
+    except (zipfile.BadZipFile, KeyError, ValueError) as error:
+        raise ModelError(f"the saved Segmenter is damaged: {error}") from None
+    if version > _VERSION:
+        raise ModelError("the Segmenter was saved by a newer release: upgrade cijie")
+    settings["patterns"] = [re.compile(*pattern) for pattern in settings["patterns"]]
+    with tempfile.TemporaryDirectory() as folder:
+        for name, data in files.items():
+            Path(folder, name).write_bytes(data)
+        return Segmenter(**settings | {"model": settings["model"] or folder}), files

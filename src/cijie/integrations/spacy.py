@@ -1,0 +1,82 @@
+"""A spaCy tokenizer, which an entry point registers as `cijie.Tokenizer.v1`."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from cijie import Segmenter
+from cijie.extras import require
+from cijie.files import atomic_path
+from cijie.integrations._parcel import ModelFiles, pack, unpack
+
+require("spacy", "spacy")
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+__all__ = ["Tokenizer", "create_tokenizer"]
+
+
+class Tokenizer:
+    """Makes a Doc whose text is the input. Saving it stores its words and a user's own model."""
+
+    def __init__(self, vocab: Vocab, **settings: Any) -> None:
+        self.vocab = vocab
+        self._settings = settings
+        self._files: ModelFiles = {}
+
+    @functools.cached_property
+    def segmenter(self) -> Segmenter:
+        # Made late: a saved pipeline's config may name a folder that is gone, and holds a copy.
+        return Segmenter(**self._settings)
+
+    def __call__(self, text: str) -> Doc:
+        words: list[str] = []
+        spaces: list[bool] = []
+        at = 0
+        for start, end in [
+            *((t.start, t.end) for t in self.segmenter.tokenize(text)),
+            (len(text),) * 2,
+        ]:
+            # As spaCy has it, one space trails a word and further whitespace is a token.
+            if words and text.startswith(" ", at, start):
+                spaces[-1], at = True, at + 1
+            for piece in filter(None, (text[at:start], text[start:end])):
+                words.append(piece)
+                spaces.append(False)
+            at = end
+        return Doc(self.vocab, words=words, spaces=spaces)
+
+    def to_bytes(self, **_options: object) -> bytes:
+        return pack(self.segmenter, self._files)
+
+    def from_bytes(self, data: bytes, **_options: object) -> "Tokenizer":
+        self.segmenter, self._files = unpack(data)
+        return self
+
+    def to_disk(self, path: str | Path, **_options: object) -> None:
+        with atomic_path(Path(path)) as new:
+            new.write_bytes(self.to_bytes())
+
+    def from_disk(self, path: str | Path, **_options: object) -> "Tokenizer":
+        return self.from_bytes(Path(path).read_bytes())
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Tokenizer, (self.vocab,), self.to_bytes()
+
+    def __setstate__(self, data: bytes) -> None:
+        self.from_bytes(data)
+
+
+def create_tokenizer(
+    model: str = "fast",
+    criterion: str | None = None,
+    words: list[str | list[str]] | None = None,
+    soft_words: list[str | list[str]] | None = None,
+    patterns: list[str] | None = None,
+) -> Callable[[Language], Tokenizer]:
+    """The settings are those of `Segmenter`."""
+    own = {"words": words or (), "soft_words": soft_words or (), "patterns": patterns or ()}
+    return lambda nlp: Tokenizer(nlp.vocab, model=model, criterion=criterion, **own)

@@ -1,0 +1,66 @@
+"""The bodies of requests and answers, as OpenAPI shows them."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+MAX_TEXTS = 10_000
+MAX_WORDS = 1000
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    texts: list[str] = Field(max_length=MAX_TEXTS, examples=[["他们在北京大学学习中文。"]])
+    model: str | None = Field(None, description="A name from /v1/models", examples=["fast"])
+    words: list[Annotated[str, Field(max_length=100)]] = Field(
+        [], max_length=MAX_WORDS, description="Dictionary entries for this request alone"
+    )
+
+
+class CutRequest(Request):
+    criterion: str | None = Field(None, max_length=255, examples=["msr"])
+
+
+class TokenRequest(CutRequest):
+    confidence: bool = False
+
+
+class Token(BaseModel):
+    text: str
+    start: int = Field(description="In Unicode code points, not UTF-16 units or bytes")
+    end: int
+    confidence: float | None = None
+
+
+class Words(BaseModel):
+    words: list[list[str]]
+
+
+class Tokens(BaseModel):
+    tokens: list[list[Token]]
+
+
+class Comparisons(BaseModel):
+    comparisons: list[dict[str, list[Token]]] = Field(description="For each text, by criterion")
+
+
+class Model(BaseModel):
+    name: str
+    architecture: str
+    default_criterion: str
+    criteria: dict[str, str]
+    terms: str
+    max_characters: int = Field(description="In one request; a tenth of it for /v1/compare")
+
+
+class Models(BaseModel):
+    models: list[Model] = Field(description="The first is the default")
+
+
+class Health(BaseModel):
+    status: str
+
+
+class Refusal(BaseModel):
+    detail: str
