@@ -1,7 +1,10 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from samples import CHARACTERS, TINY_WINDOW, tiny_paper, train, write_corpora
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -13,3 +16,50 @@ def shared_corpora():
     if not folder.is_dir():
         pytest.skip("the corpora are not beside the repository")
     return folder
+
+
+@pytest.fixture(scope="session")
+def own_corpora(tmp_path_factory):
+    return write_corpora(tmp_path_factory.mktemp("corpora"))
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """A random two-layer BERT in Hugging Face's layout."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    folder = tmp_path_factory.mktemp("encoder")
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "a", "0", "「", "」", *CHARACTERS]
+    (folder / "vocab.txt").write_text("\n".join(tokens), "utf-8")
+    BertTokenizer.from_pretrained(folder).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 64, "intermediate_size": 128, "num_attention_heads": 2}
+    config = BertConfig(vocab_size=len(tokens), num_hidden_layers=2, **sizes)
+    BertModel(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_window(own_corpora, tmp_path_factory):
+    return train(own_corpora, tmp_path_factory.mktemp("window"), "window", *TINY_WINDOW)
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(own_corpora, tiny_encoder, tmp_path_factory):
+    return train(own_corpora, tmp_path_factory.mktemp("bert"), "paper", *tiny_paper(tiny_encoder))
+
+
+@pytest.fixture(scope="session")
+def address(tmp_path_factory):
+    """A real `cijie serve` on loopback, with both bundled models and a dictionary."""
+    words = tmp_path_factory.mktemp("serve") / "words.txt"
+    words.write_text("围炉煮茶\n", "utf-8")
+    command = [sys.executable, "-m", "cijie", "serve", "--port", "0", "--dict", words]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            line = process.stderr.readline()
+            assert line.startswith("Serving on http://127.0.0.1:"), line
+            yield line.split()[-1]
+        finally:
+            process.kill()

@@ -34,7 +34,7 @@ def succeed(start):
     def run(*arguments, text="", **options):
         process = start(*arguments, **options)
         output, errors = process.communicate(text.encode())
-        assert process.returncode == 0, errors.decode()
+        assert process.returncode == 0, errors
         return (output or b"").decode()
 
     return run

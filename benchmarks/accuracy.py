@@ -1,0 +1,73 @@
+"""F1 and OOV recall, what the rules cost, and how well confidence finds errors."""
+
+from itertools import accumulate, chain
+from statistics import fmean
+
+import numpy as np
+from common import Sentences, parser, print_table, read_gold, spans_of
+from sklearn.metrics import roc_auc_score
+
+import cijie
+from cijie.corpus import averages, find_corpora, find_word_lists, read_words, score
+from cijie.text.gaps import words as words_of
+from cijie.text.links import keep_links_whole
+from cijie.text.units import find_units
+
+
+def with_rules_corrected(gold: list[str], tokens: list[cijie.Token]) -> list[str]:
+    """The cut with the gold answer wherever a rule decided: the most that the rules can cost."""
+    text = "".join(gold)
+    units = find_units(text)
+    rules = units.to_gaps(np.zeros(max(len(units.symbols) - 1, 0), np.int16))
+    keep_links_whole(text, rules)
+    gold_cuts, cuts = np.zeros((2, len(text) + 1), np.int16)
+    gold_cuts[list(accumulate(map(len, gold), initial=0))] = 1
+    cuts[[token.end for token in tokens]] = 1
+    return words_of(text, bytearray(np.where(np.frombuffer(rules, np.int16), gold_cuts, cuts)))
+
+
+def measure(segmenter: cijie.Segmenter, gold: Sentences, known: set[str]) -> dict[str, float]:
+    batch = segmenter.tokenize_batch(map("".join, gold), confidence=True)
+    scored = score(gold, ([token.text for token in tokens] for tokens in batch), known)
+    chances = np.array([token.confidence for token in chain.from_iterable(batch)])
+    right = zip(map(spans_of, gold), batch, strict=True)
+    is_right = np.array([(t.start, t.end) in spans for spans, tokens in right for t in tokens])
+    least_sure = np.argsort(chances)[: len(chances) // 10]
+    bins = np.minimum(chances * 10, 9).astype(int)
+    return {
+        "F1": scored.f1,
+        "OOV recall": scored.oov_recall,
+        "Rules cost at most": score(gold, map(with_rules_corrected, gold, batch)).f1 - scored.f1,
+        "Confidence AUROC": 100 * roc_auc_score(is_right, chances),
+        "Errors in least sure tenth": 100 * (~is_right[least_sure]).sum() / (~is_right).sum(),
+        "Calibration error": 100 * np.abs(np.bincount(bins, chances - is_right)).sum() / len(bins),
+    }
+
+
+def main() -> None:
+    options = parser(__doc__)
+    options.add_argument("-m", "--model", default="fast")
+    arguments = options.parse_args()
+    segmenter = cijie.Segmenter(arguments.model)
+    corpora = find_corpora(arguments.corpora / "paper")
+    lists = find_word_lists(arguments.corpora / "sighan-words")
+    rows = {}
+    for name, gold in read_gold(arguments).items():
+        known = (
+            read_words(lists[name]) if name in lists else set(chain(*corpora[name].read("train")))
+        )
+        rows[name] = measure(segmenter.variant(name), gold, known)
+    table = []
+    for heading in rows["pku"]:
+        values = {name: float(row[heading]) for name, row in rows.items()}
+        table.append([heading, *values.values(), *averages(values).values()])
+    print_table([arguments.model, *rows, "Avg.4", "Avg.6", "Avg.9"], table)
+    same_data = fmean(rows[name]["F1"] for name in ("ctb6", "sxu", "ud", "zx"))
+    print(f"\nMean F1 of ctb6, sxu, ud and zx: {same_data:.2f}")
+    gold = read_gold(arguments, "extra")["medical"]
+    medical = score(gold, segmenter.cut_batch(map("".join, gold)))
+    print(f"F1 on medical text, an unseen domain: {medical.f1:.2f}")
+
+
+if __name__ == "__main__":
+    main()

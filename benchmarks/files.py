@@ -1,0 +1,38 @@
+"""`cijie cut` on large files: speed beside rjieba in a Python loop, two jobs, and memory."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from common import parser, print_table, run_python, timing_lines
+
+RJIEBA = """
+import rjieba
+with open({source!r}, encoding="utf-8") as lines, open({target!r}, "w", encoding="utf-8") as out:
+    for line in lines:
+        out.write(" ".join(rjieba.cut(line.rstrip("\\n"))) + "\\n")
+"""
+CIJIE = "from cijie.cli import main; main(['cut', {source!r}, '-o', {target!r}, '-j', 'JOBS'])"
+
+
+def main() -> None:
+    block = "".join(f"{line}\n" for line in timing_lines(parser(__doc__).parse_args())).encode()
+    programs = {"rjieba": RJIEBA, **{f"cijie, --jobs {n}": CIJIE.replace("JOBS", n) for n in "12"}}
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "text.txt")
+        for megabytes, rounds in ((100, 3), (1000, 1)):
+            with source.open("wb") as file:
+                file.writelines([block] * round(megabytes * 1e6 / len(block)))
+            paths = {"source": str(source), "target": os.devnull}
+            runs = [
+                [run_python(p.format(**paths)) for p in programs.values()] for _ in range(rounds)
+            ]
+            best = list(map(min, zip(*runs, strict=True)))
+            for name, (seconds, peak) in zip(programs, best, strict=True):
+                rows.append([f"{name}, {megabytes} MB", seconds, best[0][0] / seconds, round(peak)])
+    print_table(["", "Seconds", "× rjieba", "Peak MB of the first process"], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,67 @@
+"""Speed, start-up and memory of `fast` beside jieba, rjieba and THULAC, on one thread."""
+
+import contextlib
+import io
+import time
+
+import jieba
+import rjieba
+import thulac
+from common import best_seconds, line_by_line, parser, print_table, run_python, timing_lines
+
+import cijie
+from cijie.models import _kernel, kernel
+from cijie.models.store import read_model
+from cijie.models.window_weights import read_window_weights
+
+# THULAC still calls this, which Python 3.8 removed.
+CLOCK = "import time; time.clock = time.perf_counter\n"
+FIRST_CUTS = {
+    "cijie": "import cijie; cijie.cut('他们在学习中文')",
+    "rjieba": "import rjieba; rjieba.cut('他们在学习中文')",
+    "jieba": "import jieba; jieba.lcut('他们在学习中文')",
+    "THULAC": CLOCK + "import thulac; thulac.thulac(seg_only=True).cut('他们在学习中文')",
+}
+
+
+def main() -> None:
+    lines = timing_lines(parser(__doc__).parse_args())
+    n_characters = sum(map(len, lines))
+    segmenter = cijie.Segmenter()
+    time.clock = time.perf_counter
+    with contextlib.redirect_stdout(io.StringIO()):
+        thulac_cut = thulac.thulac(seg_only=True).cut
+    jieba.initialize()
+
+    cuts = {"cijie": segmenter.cut, "rjieba": rjieba.cut}
+    weights = read_window_weights(read_model(segmenter.info.folder))
+    for instructions in _kernel.INSTRUCTIONS[:-1]:
+        other = segmenter.variant()
+        other._scorer = kernel.compiled_net(weights, instructions)
+        cuts[f"cijie, {instructions} path"] = other.cut
+    seconds = best_seconds({name: line_by_line(cut, lines) for name, cut in cuts.items()}, 15)
+    slow = {"jieba": line_by_line(jieba.lcut, lines), "THULAC": line_by_line(thulac_cut, lines)}
+    seconds |= best_seconds(slow, 2)
+    starts = {
+        name: min(run_python(program) for _ in range(5)) for name, program in FIRST_CUTS.items()
+    }
+
+    print(f"{segmenter.info.runtime}; {len(lines):,} lines, {n_characters:,} characters")
+    print_table(
+        ["", "Million characters/s", "× rjieba", "First result, s", "Peak MB"],
+        (
+            [name, n_characters / time / 1e6, seconds["rjieba"] / time, *starts.get(name, ("", ""))]
+            for name, time in seconds.items()
+        ),
+    )
+    text = "".join(lines) * 30
+    short, long = text[:1_000_000], text[:10_000_000]
+    times = best_seconds(
+        {"short": lambda: segmenter.cut(short), "long": lambda: segmenter.cut(long)}, 5
+    )
+    print(f"\n10 million characters in one line: {times['long'] / times['short']:.1f} × 1 million")
+    print(f"On disk: {sum(f.stat().st_size for f in segmenter.info.folder.iterdir()) / 1e6:.1f} MB")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,61 @@
+"""The model-written cases in data/cases.jsonl. `python tests/cases.py` counts those that hold."""
+
+import json
+import re
+from pathlib import Path
+
+import cijie
+
+RULE_KINDS = {
+    "url", "email", "decimal", "percent", "date_time", "mixed_latin", "non_ascii_letters", "emoji",
+    "variation_selector", "full_width", "whitespace",
+}  # fmt: skip
+
+
+def read_cases():
+    lines = (Path(__file__).with_name("data") / "cases.jsonl").read_text("utf-8").split("\n")
+    return [json.loads(line) for line in lines if line]
+
+
+def rests_on_rule(case, key, expected):
+    if key == "cut":
+        before, after = expected.split("|")
+        at_entry = before in case["words"] or after in case["words"]
+        return at_entry or before[-1].isspace() or after[0].isspace() or before[-1] == "\u20e3"
+    # Which ideographs form a word, and whether % joins its number, is the model's judgement.
+    return expected in case["words"] or not re.search(
+        "[\u4e00-\u9fff\U00020000-\U0003ffff%％]", expected
+    )
+
+
+def unmet(case, tokens, *, rules_only=False):
+    text, spans = case["text"], {(token.start, token.end) for token in tokens}
+    edges = {at for span in spans for at in span}
+    missed = []
+    for key in ("whole", "unsplit", "cut"):
+        for expected in case[key]:
+            start = text.index(expected.replace("|", "") if key == "cut" else expected)
+            end = start + len(expected)
+            holds = {
+                "whole": (start, end) in spans,
+                "unsplit": edges.isdisjoint(range(start + 1, end)),
+                "cut": start + expected.find("|") in edges,
+            }[key]
+            if not holds and (not rules_only or rests_on_rule(case, key, expected)):
+                missed.append(expected)
+    return missed
+
+
+if __name__ == "__main__":
+    cases = read_cases()
+    keys = ("whole", "unsplit", "cut")
+    total = sum(not rests_on_rule(c, key, e) for c in cases for key in keys for e in c[key])
+    for model in ("fast", "accurate"):
+        missed = [
+            expected
+            for case in cases
+            for expected in unmet(
+                case, cijie.Segmenter(model, words=case["words"]).tokenize(case["text"])
+            )
+        ]
+        print(f"{model}: {total - len(missed)} of {total} judgements hold; missed: {missed}")

@@ -1,0 +1,73 @@
+import bz2
+import json
+import os
+import pty
+import signal
+import termios
+
+import pytest
+from samples import SENTENCE
+
+import cijie
+
+CUT = " ".join(cijie.cut(SENTENCE))
+
+
+def test_jobs_keep_the_order_and_the_dictionary(succeed, tmp_path):
+    text = "".join(f"{number}{SENTENCE}\n\n" for number in range(90_000))
+    (tmp_path / "a.txt").write_text(text, "utf-8")
+    (tmp_path / "b.bz2").write_bytes(bz2.compress(SENTENCE.encode()))
+    (tmp_path / "words.txt").write_text("学学习", "utf-8")
+    arguments = ["cut", "a.txt", "b.bz2", "a.txt", "--dict", "words.txt"]
+    output = succeed(*arguments, "--jobs", 2)
+    assert output.count("学学习") == 180_001
+    assert output == succeed(*arguments)
+
+
+def test_one_field_is_cut_and_the_rest_is_untouched(start):
+    rest = '"n": 1.10, "big": 1e999, "in": {"text": "}"}'
+    lines = [f'{{{rest}, "text" : "{SENTENCE}"}}', "", '{"text": null}', '{"id": 1}']
+    process = start("cut", "--field", "text")
+    output, errors = process.communicate("\n".join(lines).encode())
+    assert output.decode().splitlines() == [lines[0].replace(SENTENCE, CUT), *lines[1:]]
+    assert "line 4: no field 'text'" in errors.decode()
+
+
+def test_into_adds_a_field(succeed):
+    line = json.dumps({"正文": "你好\n\ud800"})
+    record = json.loads(
+        succeed("cut", "--field", "正文", "--into", "词", "--format", "jsonl", text=line)
+    )
+    assert record["正文"] == "你好\n\ud800"
+    assert record["词"]["offsets"][-1] == [3, 4]
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize(
+    ("line", "cause"), [("{", "not JSON"), ("[]", "not a JSON object"), ('{"t": 1}', "the field")]
+)
+def test_a_bad_record_is_named_and_nothing_is_written(fail, tmp_path, jobs, line, cause):
+    (tmp_path / "in.jsonl").write_text('{"t": "a"}\n' * 9000 + line)
+    error = fail("cut", "in.jsonl", "--field", "t", "-o", "out", "-j", jobs)
+    assert f"in.jsonl, line 9001: {cause}" in error
+    assert os.listdir(tmp_path) == ["in.jsonl"]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_jobs_end_with_their_parent(start, stop):
+    process = start("cut", "-j", 2, "-o", os.devnull)
+    process.stdin.write(f"{SENTENCE}\n".encode() * 400_000)
+    process.send_signal(stop)
+    # The pipes close only when every job has ended.
+    _, errors = process.communicate(timeout=60)
+    assert b"Traceback" not in errors
+
+
+def test_a_terminal_shows_progress(succeed, tmp_path):
+    (tmp_path / "in.txt").write_text(SENTENCE, "utf-8")
+    reader, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    assert succeed("cut", "in.txt", stderr=terminal) == f"{CUT}\n"
+    assert b"0%" in os.read(reader, 1000)
+    os.close(reader)
+    os.close(terminal)

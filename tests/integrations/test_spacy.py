@@ -1,0 +1,43 @@
+import pickle
+import shutil
+
+import pytest
+import spacy
+from hypothesis import given
+from samples import SENTENCE, texts
+
+import cijie
+
+
+def blank(**settings):
+    tokenizer = {"@tokenizers": "cijie.Tokenizer.v1", **settings}
+    return spacy.blank("zh", config={"nlp": {"tokenizer": tokenizer}})
+
+
+@pytest.fixture(scope="module")
+def nlp():
+    return blank(criterion="pku", words=["a a"])
+
+
+# spaCy's own string store takes no lone surrogates.
+@given(texts.map(lambda text: text.encode(errors="ignore").decode()))
+def test_the_doc_is_the_input(nlp, text):
+    doc = nlp(text)
+    assert doc.text == text
+    expected = cijie.Segmenter(criterion="pku", words=["a a"]).tokenize(text)
+    assert [(t.text, t.idx) for t in doc if not t.text.isspace()] == [
+        (t.text, t.start) for t in expected
+    ]
+
+
+def test_a_saved_pipeline_holds_its_own_model_and_later_words(tiny_window, tmp_path):
+    folder = shutil.copytree(tiny_window, tmp_path / "model")
+    nlp = blank(model=str(folder), criterion="fine", words=[["他", "们"]], patterns=["中.。"])
+    nlp.tokenizer.segmenter.add_words(["学学习"])
+    expected = [token.text for token in nlp(SENTENCE)]
+    assert {"他", "学学习", "中文。"} < set(expected)
+    nlp.to_disk(tmp_path / "saved")
+    shutil.rmtree(folder)
+    spacy.load(tmp_path / "saved").to_disk(tmp_path / "again")
+    loaded = pickle.loads(pickle.dumps(spacy.load(tmp_path / "again")))
+    assert [token.text for token in loaded(SENTENCE)] == expected

@@ -1,0 +1,45 @@
+import shutil
+
+import pytest
+from samples import SENTENCE
+
+import cijie
+from cijie.integrations.spark import cut
+
+pytestmark = pytest.mark.skipif(not shutil.which("java"), reason="needs Java")
+
+
+def test_executors_give_the_librarys_words(spark, tiny_window, tmp_path):
+    texts = [SENTENCE, None, "", "小猫在 人民公园😀", None] * 5
+    folder = shutil.copytree(tiny_window, tmp_path / "model")
+    segmenters = [
+        cijie.Segmenter(criterion="pku", words=["学习中文"], patterns=["猫在 ."]),
+        cijie.Segmenter("accurate"),
+        cijie.Segmenter(folder, "fine"),
+    ]
+    columns = [cut("text", segmenter).alias(f"c{i}") for i, segmenter in enumerate(segmenters)]
+    # The executors cannot have read the model from here.
+    shutil.rmtree(folder)
+    frame = spark.createDataFrame([(text,) for text in texts], "text string").select(*columns)
+    assert frame.dtypes[0][1] == "array<string>"
+    assert [list(row) for row in frame.collect()] == [
+        [None if text is None else segmenter.cut(text) for segmenter in segmenters]
+        for text in texts
+    ]
+
+
+def test_a_worker_loads_once(spark):
+    def count_loads(batches):
+        from cijie.integrations.spark import _load_once
+
+        for batch in batches:
+            yield batch.assign(loads=_load_once.cache_info().misses)[["loads"]]
+
+    frame = spark.createDataFrame([(None,)] * 8, "text string").repartition(8)
+    words = frame.select(cut("text"))
+    assert words.collect() == [(None,)] * 8
+    words.collect()
+    # At most the three Segmenters above, and this one.
+    assert max(
+        row.loads for row in frame.mapInPandas(count_loads, "loads long").collect()
+    ) in range(1, 5)

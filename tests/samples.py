@@ -1,0 +1,61 @@
+"""Text and tiny corpora of our own, and the settings that train on them in a second or two."""
+
+import random
+
+from hypothesis import strategies as st
+
+SENTENCE = "他们在北京大学学习中文。"
+_PARTS = [
+    ["王 小明", "李 小红", "老师", "小猫", "我们", "邻居"],
+    ["在", "去", "路过"],
+    ["北京 大学", "人民 公园", "中心 医院", "厨房", "河边"],
+    ["看书", "散步", "找 朋友", "学习 中文", "买 3 个 苹果"],
+    ["。", "！", "，"],
+]
+CHARACTERS = sorted(set("".join(phrase for part in _PARTS for phrase in part)) - set(" 3"))
+TINY_WINDOW = ["optimizer.min_steps=200", "optimizer.batch_size=16", "data.word_lists=''"]
+
+_AWKWARD = [
+    *"的了是我们北京大学學習中文，。“”%％‰ \t\n\u3000\x00\x1f\ud800\udfff𠮷aZéж한ก1９.,．'@/",
+    *"\u0301\u200b\u200d\ufe0f\u20e3\u0600\U0001f3fd👩🇨🇳❤",
+    *["\r\n", "1,284.75", "https://a.cn/x", "me@b.org", "2024年", "क्षि", SENTENCE],
+]
+texts = st.lists(st.sampled_from(_AWKWARD) | st.characters(), max_size=30).map("".join)
+
+
+def sentences(criterion, count, seed=0):
+    """`fine` splits names, places and objects, and `coarse` keeps them whole."""
+    choose = random.Random(seed).choice
+    rows = ([choose(part) for part in _PARTS] for _ in range(count))
+    if criterion == "fine":
+        return [" ".join(row).split() for row in rows]
+    return [[phrase.replace(" ", "") for phrase in row] for row in rows]
+
+
+def write_sentences(path, rows):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(" ".join(words) + "\n" for words in rows), "utf-8")
+    return path
+
+
+def write_corpora(folder):
+    for criterion in ("coarse", "fine"):
+        for seed, (split, count) in enumerate({"train": 200, "dev": 20, "test": 20}.items()):
+            write_sentences(folder / criterion / f"{split}.txt", sentences(criterion, count, seed))
+    return folder
+
+
+def tiny_paper(encoder):
+    sizes = ["bert.n_layers=2", "bert.max_units=24", "optimizer.epochs=16", "optimizer.rate=4e-3"]
+    return [f"bert.encoder={encoder}", "optimizer.evaluations=2", *sizes]
+
+
+def train(corpora, out, recipe, *overrides, **options):
+    from accelerate.state import AcceleratorState
+
+    from cijie.training import run
+
+    # Accelerate holds one precision for the whole process, and recipes differ in theirs.
+    AcceleratorState._reset_state(reset_partial_state=True)
+    run.train(corpora=corpora, recipe=recipe, out=out, overrides=overrides, **options)
+    return out

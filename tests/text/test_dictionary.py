@@ -1,0 +1,107 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import SENTENCE, texts
+
+import cijie
+from cijie.text import dictionary
+
+pieces = st.text("北京大学ab1 .\u0301\ud800😀", min_size=1, max_size=4)
+
+
+def edges(tokens):
+    return {at for token in tokens for at in (token.start, token.end)}
+
+
+def expected_matches(text, entries):
+    """Leftmost and longest by brute force, with the edge rule written out for this alphabet."""
+    closed = (
+        r"(?<=[ab1])(?=[ab1])|(?<=\S)(?=\u0301)|(?<=1)(?=\.1)|(?<=1\.)(?=1)|[ab]\u0301+(?=[ab])"
+    )
+    inside = {match.end() for match in re.finditer(closed, text)}
+    at, found = 0, []
+    while at < len(text):
+        ends = [at + len(e) for e in entries if text.startswith(e, at)]
+        end = max((end for end in ends if not {at, end} & inside), default=None)
+        found += [(at, end)] if end else []
+        at = end or at + 1
+    return found
+
+
+@pytest.mark.parametrize("automaton_limit", [0, 1000])
+@given(entries=st.lists(pieces, max_size=8), parts=st.lists(pieces, max_size=6))
+def test_the_leftmost_longest_entry_wins_and_nothing_else_changes(automaton_limit, entries, parts):
+    text = "".join(parts + entries[::-1] + parts)
+    entries = [entry.strip() for entry in entries if entry.strip()]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(dictionary, "_MAX_AUTOMATON_CHARACTERS", automaton_limit)
+        tokens = cijie.Segmenter(words=entries).tokenize(text)
+    expected = edges(cijie.Segmenter().tokenize(text))
+    for start, end in expected_matches(text, entries):
+        expected = expected - set(range(start, end)) | {start, end}
+    assert edges(tokens) == expected
+
+
+@given(texts.map(str.strip).filter(bool))
+def test_any_entry_is_one_token(entry):
+    assert cijie.Segmenter(words=[entry]).cut(f"我 {entry} 们") == ["我", entry, "们"]
+
+
+@pytest.mark.parametrize(
+    ("entries", "text", "token"),
+    [
+        (["com", "example"], "见https://example.com吧", "https://example.com"),
+        (["284"], "共 1,284.75 元", "1,284.75"),
+        (["向量数据库A", "向量数", "据库"], "向量数据库AB", "据库"),
+        (["rt相关", "相关业"], "startup和art相关业务", "相关业"),
+    ],
+)
+def test_an_entry_with_a_bad_edge_gives_way(entries, text, token):
+    assert token in cijie.Segmenter(words=entries).cut(text)
+
+
+def test_words_come_and_go():
+    segmenter = cijie.Segmenter(words=["甲乙", "丙丁", "戊己"])
+    before = segmenter.cut(SENTENCE)
+    segmenter.add_words(["学学习"])
+    # Often enough for the automaton to be rebuilt on the way.
+    assert all("学学习" in segmenter.cut(SENTENCE) for _ in range(3))
+    segmenter.remove_words(["学学习", "absent"])
+    assert segmenter.cut(SENTENCE) == before
+
+
+def test_an_entry_forces_a_split():
+    assert cijie.Segmenter(words=[("他", "们在")]).cut(SENTENCE)[:2] == ["他", "们在"]
+
+
+def test_the_model_overrules_a_soft_entry_only_when_it_is_sure():
+    text = "我们正在学习中文。"
+    assert cijie.Segmenter(soft_words=["在学", "习中"]).cut(text) == cijie.cut(text)
+    assert "在学" in cijie.Segmenter(words=["在学"]).cut(text)
+    names = ["围炉煮茶", "魑罍餮杳", "氽旮佤嚟", "晚安电台", "慢慢书房"]
+    text = "我们聊了" + "、".join(names) + "。"
+    assert set(cijie.Segmenter(soft_words=names).cut(text)) & set(names) > set(
+        cijie.cut(text)
+    ) & set(names)
+
+
+def test_patterns_are_protected():
+    segmenter = cijie.Segmenter(
+        patterns=[r"#.+?#", re.compile(r"\s*第.条\s*"), "x*"], words=["天气"]
+    )
+    words = segmenter.cut("看#今天 天气#和 第三条 规定")
+    assert words == ["看", "#今天 天气#", "和", "第三条", "规定"]
+    assert cijie.Segmenter(patterns=[r"\d"]).cut("1" * 200_000) == ["1" * 200_000]
+
+
+def test_bad_entries_are_refused_whole():
+    segmenter = cijie.Segmenter()
+    with pytest.raises(TypeError, match="a dictionary entry is"):
+        segmenter.add_words(["学学习", ("云计算", 5)])
+    with pytest.raises(cijie.CijieError, match="over 1,000 characters"):
+        segmenter.add_words(["长" * 1001])
+    assert segmenter.cut(SENTENCE) == cijie.cut(SENTENCE)
+    with pytest.raises(cijie.CijieError, match="not a regular expression"):
+        cijie.Segmenter(patterns=["("])

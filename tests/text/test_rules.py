@@ -1,0 +1,42 @@
+import pytest
+from cases import RULE_KINDS, read_cases, unmet
+
+import cijie
+
+CASES = [case for case in read_cases() if case["kind"] in RULE_KINDS or case["words"]]
+
+
+@pytest.mark.parametrize("model", ["fast", "accurate"])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["kind"])
+def test_what_rests_on_a_rule_holds_under_every_criterion(model, case):
+    cuts = cijie.Segmenter(model, words=case["words"]).compare(case["text"])
+    assert {name: unmet(case, tokens, rules_only=True) for name, tokens in cuts.items()} == {
+        name: [] for name in cuts
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "token"),
+    [
+        ("见www.example.com/a_(b)，谢谢", "www.example.com/a_(b)"),
+        ("（详见https://example.com/a）", "https://example.com/a"),
+        ("(见 https://example.com/a).", "https://example.com/a"),
+        ("网址ｈｔｔｐ：／／ｅｘａｍｐｌｅ．ｃｏｍ可用", "ｈｔｔｐ：／／ｅｘａｍｐｌｅ．ｃｏｍ"),
+        ("写信给a.b@example.co.uk吧", "a.b@example.co.uk"),
+        ("他说Здравствуйте以后", "Здравствуйте"),
+        ("他说don't以后", "don't"),
+        ("两面旗🇨🇳🇯🇵并排", "🇯🇵"),
+        ("空\x00字符", "\x00"),
+    ],
+)
+def test_one_token(text, token):
+    for tokens in cijie.Segmenter().compare(text).values():
+        assert token in [t.text for t in tokens]
+
+
+@pytest.mark.parametrize(
+    "piece", ["a", "a.", "1,", "@a.b", "//", "\u0301", "http://", "\u0600", "🇨"]
+)
+def test_long_repeats_are_kept(piece):
+    text = "中" + piece * 100_000 + ".com"
+    assert "".join(cijie.cut(text)) == text

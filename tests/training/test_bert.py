@@ -1,0 +1,134 @@
+import tomllib
+
+import numpy as np
+import pytest
+import torch
+from samples import CHARACTERS, sentences, tiny_paper, train
+
+import cijie
+from cijie.corpus import find_corpora, score
+from cijie.models.bert import BertScorer
+from cijie.models.bert_weights import CLS_ID, SEP_ID
+from cijie.models.store import read_model, write_model
+from cijie.training import bert_examples
+from cijie.training.bert_task import BertTask
+from cijie.training.data import read_data
+from cijie.training.recipe import load_recipe
+from cijie.training.stream import make_stream
+
+
+def make_task(corpora, encoder, *overrides):
+    recipe = load_recipe("paper", [*tiny_paper(encoder), *overrides])
+    return BertTask(recipe, read_data(find_corpora(corpora), corpora, recipe, "utf-8"))
+
+
+def test_the_paper_recipe_is_section_4_2(own_corpora, tmp_path, capsys):
+    train(own_corpora, tmp_path / "out", "paper", dry_run=True)
+    shown = tomllib.loads(capsys.readouterr().out.split("\n\n|")[0])
+    expected = {
+        "bert": {
+            "n_layers": 12,
+            "helper": "",
+            "freeze_embeddings": False,
+            "units_per_criterion": 0,
+        },
+        "optimizer": {
+            "rate": 2e-5,
+            "betas": [0.9, 0.999],
+            "warmup_share": 0.1,
+            "epochs": 5,
+            "batch_size": 16,
+            "accumulation_steps": 2,
+        },
+        "objective": {"alpha": 0.3, "tau": 0.1, "label_smoothing": 0.1, "second_pass_share": 1},
+        "data": {"fold_script": False, "word_lists": ""},
+        "export": {"decoding": "argmax"},
+    }
+    assert {s: {key: shown[s][key] for key in keys} for s, keys in expected.items()} == expected
+    assert not (tmp_path / "out").exists()
+
+
+def test_it_learns_both_criteria(tiny_bert):
+    for criterion in ("coarse", "fine"):
+        gold = sentences(criterion, 30, seed=9)
+        cut = cijie.Segmenter(tiny_bert, criterion).cut_batch(map("".join, gold))
+        assert score(gold, cut).f1 > 95
+
+
+def test_the_two_passes_differ_by_dropout_alone(own_corpora, tiny_encoder):
+    task = make_task(own_corpora, tiny_encoder)
+    batch, _ = task.batch(task.batches[0], None)
+    first, second = task.model.train().two_passes(batch)
+    assert second.shape == first[:, 0].shape
+    assert (first[:, 0] - second).abs().amax(dim=1).min() > 0.01
+    first, second = task.model.eval().two_passes(batch)
+    assert torch.allclose(first[:, 0], second, atol=1e-5)
+
+
+def test_the_input_is_cls_criterion_text_sep(own_corpora, tiny_encoder):
+    task = make_task(own_corpora, tiny_encoder)
+    net, seen = task.model, {}
+    net.encoder.register_forward_pre_hook(
+        lambda _, __, kwargs: seen.update(kwargs), with_kwargs=True
+    )
+    batch, _ = task.batch(task.batches[0][:1], None)
+    net.encode(batch)
+    table = net.encoder.get_input_embeddings().weight
+    rows = [
+        table[CLS_ID],
+        net.criterion_tokens[batch.criteria[0]],
+        *table[batch.ids[0, :-1]],
+        table[SEP_ID],
+    ]
+    assert torch.equal(seen["inputs_embeds"][0], torch.stack(rows))
+
+
+@pytest.mark.parametrize(("bits", "tolerance"), [(32, 1e-4), (8, 0.15), (4, 0.6)])
+@pytest.mark.parametrize("has_helper", [False, True])
+def test_onnx_runtime_agrees_with_pytorch(
+    own_corpora, tiny_bert, tiny_window, tmp_path, bits, tolerance, has_helper
+):
+    """Starting from a stored model also shows that training can go on from one."""
+    helper = tiny_window if has_helper else "''"
+    task = make_task(own_corpora, tiny_bert, f"export.weight_bits={bits}", f"bert.helper={helper}")
+    net = task.model.eval()
+    if has_helper:
+        torch.manual_seed(0)
+        torch.nn.init.normal_(net.word_rows, std=0.02)
+        torch.nn.init.normal_(net.criterion_rows, std=0.02)
+    exported = task.export(hide_dev_words=False)
+    write_model(tmp_path, read_model(tiny_bert).config | exported.settings, exported.arrays)
+    scorer = BertScorer(read_model(tmp_path))
+
+    stream = make_stream(sentences("coarse", 200))
+    start, end = bert_examples.whole_lines(stream, 24)[0]
+    batch, _ = task.batch(np.array([[start, end, 0]]), None)
+    symbols = stream.symbols[None, start:end]
+    if has_helper:
+        # Training sees held-out counts, so give it the features that the stored lexicon gives.
+        batch = batch._replace(word_features=torch.tensor(scorer._word_features(symbols, 0)))
+    expected = net.decoder(net.encode(batch)[:, 2:-1]).detach().numpy()
+    assert expected.std() > 1
+    assert np.abs(scorer.tag_logits(symbols, 0) - expected).max() < tolerance
+
+
+def test_long_lines_are_split_at_punctuation_and_never_dropped():
+    stream = make_stream([["我们", "散步", "，"] * 7, ["小猫"] * 9])
+    spans = sorted(bert_examples.whole_lines(stream, 12).tolist())
+    pieces = ["".join(map(chr, stream.symbols[start:end])) for start, end in spans]
+    assert pieces == ["我们散步，" * 2] * 3 + ["我们散步，", "小猫" * 6, "小猫" * 3]
+
+
+def test_marks_that_the_vocabulary_lacks_get_stand_ins(tiny_bert):
+    ids = dict(read_model(tiny_bert).tensors["bert.vocabulary"].numpy().tolist())
+    assert ids[ord("“")] == ids[ord("「")] != ids[ord(CHARACTERS[0])]
+
+
+@pytest.mark.parametrize("loss", ["mse", "cosine", "arccse", "none"])
+def test_each_sentence_loss_reaches_the_total(own_corpora, tiny_encoder, loss):
+    def total(name):
+        torch.manual_seed(0)
+        task = make_task(own_corpora, tiny_encoder, f"objective.sentence_loss={name}")
+        return task.model.train()(*task.batch(task.batches[0], None)).item()
+
+    assert 0 < total(loss) != total("contrastive")

@@ -1,0 +1,113 @@
+import subprocess
+import sys
+import time
+
+import pytest
+from samples import TINY_WINDOW, sentences, tiny_paper, train
+
+import cijie
+from cijie.corpus import score
+from cijie.training.loop import rate_factor
+from cijie.training.recipe import load_recipe, to_toml
+
+
+def command(corpora, out, recipe, overrides):
+    settings = [part for override in overrides for part in ("--set", override)]
+    return ["-m", "cijie", "train", corpora, "--recipe", recipe, "--out", out, *settings]
+
+
+def weights(folder):
+    return (folder / "model.safetensors").read_bytes()
+
+
+def test_the_window_net_learns_both_criteria(tiny_window):
+    for criterion in ("coarse", "fine"):
+        gold = sentences(criterion, 30, seed=9)
+        segmenter = cijie.Segmenter(tiny_window, criterion)
+        assert score(gold, segmenter.cut_batch(map("".join, gold))).f1 > 98
+    assert "北京" in cijie.Segmenter(tiny_window, "coarse").cut_for_search("老师在北京大学看书。")
+    card = (tiny_window / "README.md").read_text("utf-8")
+    assert all(f"## {part}" in card for part in ("Terms", "Data", "Scores", "Recipe"))
+
+
+@pytest.mark.parametrize("recipe", ["window", "paper"])
+def test_a_killed_run_resumes_to_the_same_model(
+    own_corpora, tiny_encoder, tmp_path, capsys, recipe
+):
+    overrides = TINY_WINDOW if recipe == "window" else tiny_paper(tiny_encoder)
+    killed = tmp_path / "killed"
+    arguments = command(own_corpora, killed, recipe, [*overrides, "checkpoint_seconds=0"])
+    with subprocess.Popen([sys.executable, *arguments]) as process:
+        while process.poll() is None and not (killed / "training/checkpoint.safetensors").exists():
+            time.sleep(0.005)
+        process.kill()
+    assert not (killed / "config.json").exists()
+    train(own_corpora, killed, recipe, *overrides)
+    assert "Resuming at step" in capsys.readouterr().err
+    assert weights(killed) == weights(train(own_corpora, tmp_path / "whole", recipe, *overrides))
+
+
+def test_two_processes_train_one_model(own_corpora, tiny_encoder, tmp_path):
+    launcher = [
+        "-m",
+        "torch.distributed.run",
+        "--standalone",
+        "--local-addr=127.0.0.1",
+        "--nproc-per-node=2",
+    ]
+    overrides = [*tiny_paper(tiny_encoder), "optimizer.accumulation_steps=1"]
+    subprocess.run(
+        [sys.executable, *launcher, *command(own_corpora, tmp_path, "paper", overrides)], check=True
+    )
+    gold = sentences("fine", 30, seed=9)
+    assert score(gold, cijie.Segmenter(tmp_path, "fine").cut_batch(map("".join, gold))).f1 > 95
+    # 25 batches an epoch, 16 epochs, two batches a step.
+    assert " of 200, the best" in (tmp_path / "README.md").read_text("utf-8")
+
+
+def test_another_run_or_a_model_is_never_overwritten(own_corpora, tiny_window, tmp_path):
+    with pytest.raises(cijie.CijieError, match="differs in seed"):
+        train(own_corpora, tiny_window, "window", *TINY_WINDOW, "seed=2")
+    (tmp_path / "README.md").write_text("mine")
+    with pytest.raises(cijie.CijieError, match="would overwrite"):
+        train(own_corpora, tmp_path, "window", *TINY_WINDOW)
+
+
+def test_a_teacher_passes_on_words_from_raw_text(own_corpora, tmp_path):
+    corpora = tmp_path / "corpora"
+    for name in ("ctb6", "pku"):
+        (corpora / name).mkdir(parents=True)
+        (corpora / name / "train.txt").write_bytes((own_corpora / "fine/train.txt").read_bytes())
+    text = "政府已经宣布经济政策，企业表示欢迎。"
+    (tmp_path / "raw").mkdir()
+    (tmp_path / "raw/news.txt").write_text(f"{text}\n" * 50, "utf-8")
+    taught = train(corpora, tmp_path / "taught", "fast", *TINY_WINDOW)
+    alone = train(corpora, tmp_path / "alone", "fast", *TINY_WINDOW, "teacher.model=''")
+    expected = cijie.Segmenter("accurate").cut(text)
+    assert cijie.Segmenter(taught).cut(text) == expected != cijie.Segmenter(alone).cut(text)
+
+
+def test_the_rate_warms_up_and_decays_linearly():
+    factors = [rate_factor(step, 10, 0.2) for step in range(10)]
+    assert factors == [0.5, 1, 1, 7 / 8, 6 / 8, 5 / 8, 4 / 8, 3 / 8, 2 / 8, 1 / 8]
+
+
+@pytest.mark.parametrize("name", ["accurate", "adapt", "adapt-bert", "fast", "paper", "window"])
+def test_a_printed_recipe_reads_back_as_saved_by_notepad(name, tmp_path):
+    path = tmp_path / "mine.toml"
+    path.write_text(to_toml(load_recipe(name)), "utf-8-sig", newline="\r\n")
+    assert load_recipe(str(path)) == load_recipe(name)
+
+
+@pytest.mark.parametrize(
+    ("override", "message"),
+    [
+        ("optimizer.rat=1", "optimizer.rat: no such setting"),
+        ("optimizer.rate=-1", "optimizer.rate"),
+        ("version=2", "upgrade cijie"),
+        ("rate", "SECTION.KEY=VALUE"),
+    ],
+)
+def test_a_bad_setting_is_named(override, message):
+    with pytest.raises(cijie.CijieError, match=message):
+        load_recipe("window", [override])
