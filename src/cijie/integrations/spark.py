@@ -27,7 +27,8 @@ def cut(column: Column | str, segmenter: Segmenter | None = None) -> Column:
             words = iter(own.cut_batch(texts[present].tolist()))
             yield pd.Series([next(words) if has else None for has in present], dtype=object)
 
-    result: Column = pandas_udf(cijie_cut, "array<string>")(column)
+    # PySpark's stubs lack the form that takes its kind from type hints.
+    result: Column = pandas_udf(cijie_cut, "array<string>")(column)  # type: ignore[call-overload]
     return result
 
 
