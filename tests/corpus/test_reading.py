@@ -197,3 +197,24 @@ def test_joined_files_lose_their_inner_boms(read):
 def test_an_unknown_format_lists_the_choices(read):
     with pytest.raises(CijieError, match="auto, plain, slash, underscore, conllu, bmes"):
         read("词\n", format="xml")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "小猫（Na） 在（P） 厨房（Nc）\n",
+        "小猫/n/O 在/p/O 厨房/n/O\n",
+        "小猫/名词 在/介词 厨房/名词\n",
+        "小猫<n> 在<p> 厨房<n>\n",
+        "(NN 小猫) (P 在) (NN 厨房)\n",
+        '["小猫", "在", "厨房"]\n',
+        "1\t小猫\t小猫\tn\tn\t_\t0\t核心成分\n" * 3,
+        "小猫\t名词\n在\t介词\n厨房\t名词\n",
+        "小 0\n猫 2\n在 3\n",
+        "小 猫 在\nB E S\n" * 2,
+    ],
+)
+def test_tags_of_any_style_are_never_words(tmp_path, text):
+    (tmp_path / "train.txt").write_text(text, "utf-8")
+    with pytest.raises(CijieError, match=r"train\.txt, line \d"):
+        read_sentences(tmp_path / "train.txt")

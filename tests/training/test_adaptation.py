@@ -64,7 +64,8 @@ def test_a_model_without_a_helper_adapts(tiny_bert, tmp_path):
 
 def test_calibration_lowers_confidence_that_is_not_earned(tiny_window):
     segmenter = cijie.Segmenter(tiny_window, "fine")
-    earned = fit_calibration(segmenter, sentences("fine", 50))
-    unearned = fit_calibration(segmenter, sentences("coarse", 50))
+    fine, coarse = sentences("fine", 50), sentences("coarse", 50)
+    tokens = segmenter.tokenize_batch(map("".join, fine), confidence=True)
+    earned, unearned = fit_calibration(fine, tokens), fit_calibration(coarse, tokens)
     # The log-odds that a margin of 5 stands for.
     assert 5 * unearned[0] + unearned[1] < 1 < 4 < 5 * earned[0] + earned[1]

@@ -1,8 +1,10 @@
+import shutil
 import tomllib
 
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file, save_file
 from samples import CHARACTERS, sentences, tiny_paper, train
 
 import cijie
@@ -132,3 +134,22 @@ def test_each_sentence_loss_reaches_the_total(own_corpora, tiny_encoder, loss):
         return task.model.train()(*task.batch(task.batches[0], None)).item()
 
     assert 0 < total(loss) != total("contrastive")
+
+
+@pytest.mark.parametrize("fault", ["renamed", "cut off", "no vocabulary", "other size"])
+def test_a_broken_encoder_is_refused(own_corpora, tiny_encoder, tmp_path, fault):
+    folder = shutil.copytree(tiny_encoder, tmp_path / "encoder")
+    weights, config = folder / "model.safetensors", folder / "config.json"
+    if fault == "renamed":
+        save_file(
+            {f"module.{k}": v for k, v in load_file(tiny_encoder / weights.name).items()}, weights
+        )
+    elif fault == "cut off":
+        weights.write_bytes(weights.read_bytes()[:-9])
+    elif fault == "other size":
+        config.write_text(config.read_text().replace("128", "256"))
+    else:
+        for path in set(folder.iterdir()) - {weights, config}:
+            path.unlink()
+    with pytest.raises(cijie.CijieError, match="the encoder"):
+        make_task(own_corpora, folder)

@@ -1,14 +1,28 @@
+import shutil
 import subprocess
 import sys
 import time
 
 import pytest
+from accelerate.state import AcceleratorState
+from safetensors.torch import load_file
 from samples import TINY_WINDOW, sentences, tiny_paper, train
 
 import cijie
-from cijie.corpus import score
-from cijie.training.loop import rate_factor
+from cijie.corpus import find_corpora, score
+from cijie.training.data import read_data
+from cijie.training.loop import make_accelerator, rate_factor, run_loop
 from cijie.training.recipe import load_recipe, to_toml
+from cijie.training.window_task import WindowTask
+
+CHECKPOINT = "training/checkpoint.safetensors"
+LAUNCHER = [
+    "-m",
+    "torch.distributed.run",
+    "--standalone",
+    "--local-addr=127.0.0.1",
+    "--nproc-per-node=2",
+]
 
 
 def command(corpora, out, recipe, overrides):
@@ -38,7 +52,7 @@ def test_a_killed_run_resumes_to_the_same_model(
     killed = tmp_path / "killed"
     arguments = command(own_corpora, killed, recipe, [*overrides, "checkpoint_seconds=0"])
     with subprocess.Popen([sys.executable, *arguments]) as process:
-        while process.poll() is None and not (killed / "training/checkpoint.safetensors").exists():
+        while process.poll() is None and not (killed / CHECKPOINT).exists():
             time.sleep(0.005)
         process.kill()
     assert not (killed / "config.json").exists()
@@ -48,21 +62,72 @@ def test_a_killed_run_resumes_to_the_same_model(
 
 
 def test_two_processes_train_one_model(own_corpora, tiny_encoder, tmp_path):
-    launcher = [
-        "-m",
-        "torch.distributed.run",
-        "--standalone",
-        "--local-addr=127.0.0.1",
-        "--nproc-per-node=2",
-    ]
     overrides = [*tiny_paper(tiny_encoder), "optimizer.accumulation_steps=1"]
     subprocess.run(
-        [sys.executable, *launcher, *command(own_corpora, tmp_path, "paper", overrides)], check=True
+        [sys.executable, *LAUNCHER, *command(own_corpora, tmp_path, "paper", overrides)], check=True
     )
     gold = sentences("fine", 30, seed=9)
     assert score(gold, cijie.Segmenter(tmp_path, "fine").cut_batch(map("".join, gold))).f1 > 95
     # 25 batches an epoch, 16 epochs, two batches a step.
     assert " of 200, the best" in (tmp_path / "README.md").read_text("utf-8")
+
+
+def test_two_processes_equal_one_that_accumulates(own_corpora, tmp_path):
+    """Without an exchange of gradients, each process would learn from only half the batches."""
+    overrides = [
+        *TINY_WINDOW,
+        "optimizer.min_steps=8",
+        "optimizer.epochs=0.1",
+        "optimizer.evaluations=1",
+    ]
+    subprocess.run(
+        [
+            sys.executable,
+            *LAUNCHER,
+            *command(
+                own_corpora, tmp_path / "two", "window", [*overrides, "optimizer.min_steps=16"]
+            ),
+        ],
+        check=True,
+    )
+    train(own_corpora, tmp_path / "one", "window", *overrides, "optimizer.accumulation_steps=2")
+    one, two = (
+        load_file(tmp_path / name / CHECKPOINT)["model/layers.shared"] for name in ("one", "two")
+    )
+    assert (one - two).abs().max() < 1e-4
+
+
+def test_the_best_step_by_dev_is_kept(own_corpora, tmp_path):
+    recipe = load_recipe("window", [*TINY_WINDOW, "optimizer.min_steps=9"])
+    task = WindowTask(
+        recipe, read_data(find_corpora(own_corpora), own_corpora, recipe, "utf-8"), tmp_path
+    )
+    seen = []
+
+    def evaluate():
+        seen.append(task.model.bigrams.detach().clone())
+        return {"fine": [1, 3, 2][len(seen) - 1]}
+
+    AcceleratorState._reset_state(reset_partial_state=True)
+    run_loop(task, recipe, make_accelerator(recipe), tmp_path / "checkpoint", {}, evaluate)
+    assert [task.model.bigrams.equal(weights) for weights in seen] == [False, True, False]
+
+
+def test_a_resume_notices_damage_and_another_starting_model(own_corpora, tiny_window, tmp_path):
+    start = shutil.copytree(tiny_window, tmp_path / "start")
+
+    def adapt(out):
+        return train(
+            own_corpora / "fine", tmp_path / out, None, "optimizer.min_steps=2", start=str(start)
+        )
+
+    checkpoint = adapt("a") / CHECKPOINT
+    checkpoint.write_bytes(checkpoint.read_bytes()[:-400] + b"\1" * 400)
+    with pytest.raises(cijie.CijieError, match="wrong checksum"):
+        adapt("a")
+    shutil.copytree(adapt("b"), start, dirs_exist_ok=True)
+    with pytest.raises(cijie.CijieError, match=r"differs in the weights of start\.model"):
+        adapt("b")
 
 
 def test_another_run_or_a_model_is_never_overwritten(own_corpora, tiny_window, tmp_path):

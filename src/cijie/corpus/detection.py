@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
 from cijie.corpus.bmes import is_bmes_line
 from cijie.corpus.conllu import is_conllu_row
@@ -21,7 +21,10 @@ _CHINESE_WITH_TAG = re.compile(rf"{_CHINESE}{_TAG_MARK.pattern}[A-Za-z0-9_+\]/-]
 _CHINESE_WITH_SURE_TAG = re.compile(
     rf"{_CHINESE}[/_](?:n|n[rstz]|vn|nn|vv|pu|noun|verb|punct|per|loc|org)$", re.IGNORECASE
 )
-_BARE_TAG = re.compile(r"_|[A-Za-z][A-Za-z0-9_-]*")
+_BARE_TAG = re.compile(
+    r"_|[A-Za-z][A-Za-z0-9_-]*|(?:[名动動副介连連助代数數量]|形容)[词詞]|[标標][点點]"
+)
+_PLAIN_WORD = re.compile(rf"(?:{_CHINESE}|[\d.．%％·])+")
 _BMES_ROW = re.compile(r"\S\s+[BMES]\s*")
 # Real corpora average under 2; an unsegmented clause is rarely so short.
 _MAX_MEAN_WORD_LENGTH = 5
@@ -40,12 +43,15 @@ def detect_format(lines: Sequence[str]) -> str:
         words = [word_of(token, separator) for token in tokens]
         if len(words) > 1 and _most([word is not None for word in words]):
             if any(word and not word.isascii() for word in words):
+                _refuse_markup(sample, separator)
                 return name
             number, line = sample[0]
             raise LineError(number, f"{quote(line)} may be words with tags or without")
     _refuse_tag_columns(sample)
     _refuse_other_separators(sample)
     _refuse_stray_tags(lines)
+    _refuse_markup(sample)
+    _refuse_tag_lines(sample)
     return "plain"
 
 
@@ -59,11 +65,44 @@ def _refuse_tag_columns(sample: Sequence[tuple[int, str]]) -> None:
     for number, line in sample:
         tokens = re.findall(r'[^\s,;"]+', line)
         n_tags = sum(_BARE_TAG.fullmatch(token) is not None for token in tokens)
-        if n_tags and n_tags >= len(tokens) // 2:
+        n_numbers = sum(map(str.isdecimal, tokens))
+        if (n_tags and n_tags >= len(tokens) // 2) or 0 < len(tokens) <= 2 * (n_tags + n_numbers):
             suspects.append((number, line))
     if len(suspects) > 2 and len(suspects) >= 0.75 * len(sample):
         number, line = suspects[0]
         raise LineError(number, f"{quote(line)} seems to hold tags, but not in a known format")
+
+
+def _refuse_markup(sample: Sequence[tuple[int, str]], separator: str | None = None) -> None:
+    """Catch tags of any style by their shape: real Chinese words seldom hold anything else."""
+    words = [
+        (number, (separator and word_of(token, separator)) or token)
+        for number, line in sample
+        for token in tokens_of(line)
+    ]
+    chinese = [
+        (number, word)
+        for number, word in words
+        if _HAN_CHARACTER.search(word) and word.isprintable()
+    ]
+    suspects = [(number, word) for number, word in chinese if not _PLAIN_WORD.fullmatch(word)]
+    if len(suspects) > 2 and len(suspects) >= 0.75 * len(chinese):
+        number, word = suspects[0]
+        raise LineError(number, f"{quote(word)} seems to hold tags, but not in a known format")
+
+
+def _refuse_tag_lines(sample: Sequence[tuple[int, str]]) -> None:
+    """Catch a line of tags under each line of text."""
+    suspects = [
+        (number, line)
+        for (_, above), (number, line) in pairwise(sample)
+        if _HAN_CHARACTER.search(above)
+        and len(line.split()) in (len(above.split()), len("".join(above.split())))
+        and all(map(_BARE_TAG.fullmatch, line.split()))
+    ]
+    if 3 * len(suspects) > len(sample):
+        number, line = suspects[0]
+        raise LineError(number, f"{quote(line)} seems to hold the tags of the line above")
 
 
 def _refuse_other_separators(sample: Sequence[tuple[int, str]]) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -159,4 +160,6 @@ def _corpus_files(folder: Path) -> list[_File]:
     # Passing over such a folder would drop a criterion without a word.
     if misnamed and not files:
         raise CijieError(f"{misnamed[0]}: not a known name; name files like {_EXPECTED_NAMES}")
+    for path in misnamed:
+        warnings.warn(f"skipping {path}: not a known name for a split", stacklevel=1)
     return files

@@ -1,9 +1,12 @@
 """A pre-trained Hugging Face encoder, cut down to what a character tagger reads."""
 
+from typing import Any
+
 import numpy as np
 import torch
 import transformers
 from numpy.typing import NDArray
+from safetensors import SafetensorError
 from torch import nn
 from transformers import AutoConfig, AutoTokenizer, BertModel
 
@@ -56,14 +59,26 @@ def _download(settings: Bert) -> tuple[BertModel, transformers.PreTrainedTokeniz
         config = AutoConfig.from_pretrained(name, trust_remote_code=False)
         _check(config, settings)
         config.num_hidden_layers = settings.n_layers or config.num_hidden_layers
-        encoder = BertModel.from_pretrained(
-            name, config=config, add_pooling_layer=False, dtype=torch.float32
+        loaded: Any = BertModel.from_pretrained(
+            name,
+            config=config,
+            add_pooling_layer=False,
+            dtype=torch.float32,
+            output_loading_info=True,
+            ignore_mismatched_sizes=True,
         )
-        return encoder, AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     except CijieError:
         raise
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
         raise CijieError(f"cannot load the encoder {name}: {error}") from None
+    encoder, report = loaded
+    # transformers would fill these with random numbers.
+    if unloaded := [*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])]:
+        raise CijieError(f"the encoder {name} lacks weights that fit, such as {min(unloaded)}")
+    if len(tokenizer) <= len(tokenizer.all_special_ids) or len(tokenizer) > config.vocab_size:
+        raise CijieError(f"the encoder {name} has no vocabulary that fits it, such as vocab.txt")
+    return encoder, tokenizer
 
 
 def _check(config: transformers.PretrainedConfig, settings: Bert) -> None:

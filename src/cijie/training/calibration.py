@@ -4,17 +4,17 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from cijie.segmenter import Segmenter
 from cijie.text.confidence import UNCALIBRATED, Calibration
+from cijie.text.tokens import Token
 from cijie.training.data import Sentences
 
 # A pull towards no change, which keeps the fit sane on a dev set of a few lines.
 _PRIOR_WEIGHT = 5
 
 
-def fit_calibration(uncalibrated: Segmenter, gold: Sentences) -> Calibration:
+def fit_calibration(gold: Sentences, batch: list[list[Token]]) -> Calibration:
+    """`batch` holds an uncalibrated model's tokens, with their confidence."""
     rows = []
-    batch = uncalibrated.tokenize_batch(map("".join, gold), confidence=True)
     for words, tokens in zip(gold, batch, strict=True):
         right = set(pairwise(accumulate(map(len, words), initial=0)))
         rows += [(t.confidence, (t.start, t.end) in right) for t in tokens if t.confidence != 1]

@@ -29,7 +29,7 @@ def make_card(
     data: TrainingData,
     origin: Origin | None,
     progress: Progress,
-    test: dict[str, Score],
+    scores: dict[str, dict[str, Score]],
 ) -> str:
     sections = {
         f"# {recipe.name}": "A cijie model. Load it with `cijie.Segmenter(model=FOLDER)`.",
@@ -37,7 +37,7 @@ def make_card(
         "## Data": "\n\n".join(
             [describe_data(data), *(_start(origin) if origin else _sources(recipe, data))]
         ),
-        "## Scores": _scores(progress, test),
+        "## Scores": _scores(progress, scores),
     }
     if isinstance(recipe, BertRecipe) and not origin:
         sections["## Departures from Lin et al. 2023"] = _departures(recipe)
@@ -49,7 +49,8 @@ def _start(origin: Origin) -> list[str]:
     starts = ", ".join(f"{name} as {like}" for name, like in origin.like.items())
     return [
         f"Adapted from `{origin.stored.config['name']}`, whose card lists its own data. Training "
-        f"started {starts}. All that the criteria share was frozen."
+        f"started {starts}. All that the criteria share was frozen. The sizes and export "
+        "settings are that model's, whatever the recipe below says."
     ]
 
 
@@ -69,14 +70,14 @@ def _sources(recipe: Recipe, data: TrainingData) -> list[str]:
     return lines
 
 
-def _scores(progress: Progress, test: dict[str, Score]) -> str:
-    best = progress.best
-    rows = [("Criterion", "Dev F1", "Test F1")]
-    for name, f1 in best["f1"].items():
-        rows.append((name, f"{f1:.2f}", f"{test[name].f1:.2f}" if name in test else "-"))
-    has_all = len(test) == len(best["f1"])
-    test_mean = f"{fmean(score.f1 or 0 for score in test.values()):.2f}" if has_all else "-"
-    rows.append(("Mean", f"{best['mean_f1']:.2f}", test_mean))
+def _scores(progress: Progress, scores: dict[str, dict[str, Score]]) -> str:
+    best, names = progress.best, list(scores["Dev"])
+    columns = [["Criterion", *names, "Mean"]]
+    for split, scored in scores.items():
+        f1 = {name: score.f1 or 0 for name, score in scored.items()}
+        mean = f"{fmean(f1.values()):.2f}" if len(f1) == len(names) else "-"
+        columns.append([f"{split} F1", *(f"{f1[n]:.2f}" if n in f1 else "-" for n in names), mean])
+    rows = list(zip(*columns, strict=True))
     return (
         f"The stored weights, cutting unspaced text. They are those of step {best['step']} "
         f"of {progress.step}, the best by dev.\n\n{_table(rows)}"

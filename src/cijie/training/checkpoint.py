@@ -1,6 +1,7 @@
 """One file that holds all of a run's state, so that a kill can never leave it half updated."""
 
 import json
+import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -54,6 +55,7 @@ def save_checkpoint(
     header = {
         "version": CHECKPOINT_VERSION,
         "identity": identity,
+        "checksum": _checksum(tensors),
         "step": progress.step,
         "history": progress.history,
     }
@@ -65,7 +67,10 @@ def save_checkpoint(
 def load_checkpoint(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer) -> Progress:
     header = _read_header(path)
     parts: dict[str, dict[str, Tensor]] = {"model": {}, "best": {}, "optimizer": {}}
-    for key, value in safetensors.torch.load(path.read_bytes()).items():
+    tensors = safetensors.torch.load(path.read_bytes())
+    if _checksum(tensors) != header["checksum"]:
+        raise CijieError(f"{path} is damaged (a wrong checksum): delete it to start again")
+    for key, value in tensors.items():
         part, _, name = key.partition("/")
         parts[part][name] = value
     model.load_state_dict(parts["model"])
@@ -75,6 +80,13 @@ def load_checkpoint(path: Path, model: nn.Module, optimizer: torch.optim.Optimiz
         state.setdefault(int(index), {})[name] = value
     optimizer.load_state_dict({**optimizer.state_dict(), "state": state})
     return Progress(header["step"], header["history"], parts["best"])
+
+
+def _checksum(tensors: dict[str, Tensor]) -> int:
+    checksum = 0
+    for name in sorted(tensors):
+        checksum = zlib.crc32(tensors[name].cpu().numpy().tobytes(), checksum)
+    return checksum
 
 
 def _read_header(path: Path) -> dict[str, Any]:

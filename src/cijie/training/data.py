@@ -58,7 +58,7 @@ def read_data(
         return root / relative if relative else None
 
     if folder := locate("data.word_lists", settings.word_lists):
-        for name, path in find_word_lists(folder).items():
+        for name, path in find_word_lists(folder, encoding=encoding).items():
             if name in corpora:
                 data.word_lists[name] = read_words(path, encoding=encoding)
     teacher = recipe.teacher if isinstance(recipe, WindowRecipe) else None

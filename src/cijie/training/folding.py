@@ -34,5 +34,8 @@ def _narrow(character: str) -> str:
 def vocabulary_pairs(id_of_folded: dict[int, int], fold_script: bool) -> NDArray[np.uint32]:
     """(code point, id) for every code point that folds to one with an id."""
     folded = fold_table(fold_script)
+    if fold_script and ord("%") in id_of_folded:
+        # The corpora have too few of these to show how each criterion cuts them.
+        id_of_folded = id_of_folded | dict.fromkeys(map(ord, "‰‱"), id_of_folded[ord("%")])
     points = np.flatnonzero(np.isin(folded, list(id_of_folded)))
     return np.array([(point, id_of_folded[int(folded[point])]) for point in points], np.uint32)

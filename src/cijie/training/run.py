@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import torch
@@ -18,6 +19,7 @@ from cijie.models.store import (
     CONFIG_FILE,
     WEIGHTS_FILE,
     find_model,
+    is_model,
     read_config,
     write_model,
 )
@@ -61,6 +63,8 @@ def train(
         found = {criterion.strip().lower(): corpus for corpus in found.values()}
     data = read_data(found, corpora, settings, encoding)
     if dry_run:
+        for model in _models_read(settings).values():
+            find_model(model)
         print(f"{to_toml(settings)}\n\n{describe_data(data)}")
         return
     # Read now, so that a bad test file is not found only after hours of training.
@@ -101,7 +105,7 @@ class _Run:
         """Write the model folder. The main process returns a summary."""
         work = self.out / WORK_FOLDER
         checkpoint = work / "checkpoint.safetensors"
-        identity = _identity(self.recipe, self.data, self.origin, accelerator.num_processes)
+        identity = _identity(self.recipe, self.data, accelerator.num_processes)
         files = CONFIG_FILE, WEIGHTS_FILE, CARD_FILE
         if checkpoint.exists():
             check_resumable(checkpoint, identity)
@@ -120,13 +124,19 @@ class _Run:
         if not accelerator.is_main_process:
             return None
         with self._for_dev(task) as folder:
-            dev = self.data.dev.items()
-            fitted = {name: fit_calibration(Segmenter(folder, name), gold) for name, gold in dev}
+            # Scored again, since the export's settings may have changed since the best step.
+            dev, fitted = {}, {}
+            for name, gold in self.data.dev.items():
+                tokens = Segmenter(folder, name).tokenize_batch(map("".join, gold), confidence=True)
+                dev[name] = score(gold, ([token.text for token in line] for line in tokens))
+                fitted[name] = fit_calibration(gold, tokens)
         self._write(self.out, task.export(hide_dev_words=False), fitted)
-        card = make_card(self.recipe, self.data, self.origin, progress, _scores(self.out, test))
+        scores = {"Dev": dev, "Test": _scores(self.out, test)}
+        card = make_card(self.recipe, self.data, self.origin, progress, scores)
         with atomic_path(self.out / CARD_FILE) as new:
             new.write_text(card, encoding="utf-8")
-        return f"Wrote the model to {self.out}. Its mean dev F1 is {progress.best['mean_f1']:.2f}."
+        mean = fmean(scored.f1 or 0 for scored in dev.values())
+        return f"Wrote the model to {self.out}. Its mean dev F1 is {mean:.2f}."
 
     def _make_task(self, accelerator: Accelerator, work: Path) -> Task:
         recipe, data, origin = self.recipe, self.data, self.origin
@@ -187,18 +197,26 @@ class _Run:
         write_model(folder, config, exported.arrays)
 
 
-def _identity(
-    recipe: AnyRecipe, data: TrainingData, origin: Origin | None, n_processes: int
-) -> dict[str, Any]:
+def _identity(recipe: AnyRecipe, data: TrainingData, n_processes: int) -> dict[str, Any]:
     """All that shapes the training, and so must not change when a run resumes."""
     free: Any = {"name": True, "checkpoint_seconds": True, "export": True, "data": {"terms"}}
     identity = {"the data": data.checksum(), "the number of processes": n_processes}
-    if origin:
-        identity["the starting model"] = origin.stored.config["weights_crc32"]
+    for setting, model in _models_read(recipe).items():
+        identity[f"the weights of {setting}"] = read_config(find_model(model))["weights_crc32"]
     for name, value in recipe.model_dump(mode="json", exclude=free).items():
         is_section = isinstance(value, dict)
         identity |= {f"{name}.{k}": v for k, v in value.items()} if is_section else {name: value}
     return identity
+
+
+def _models_read(recipe: AnyRecipe) -> dict[str, str]:
+    models = {"start.model": recipe.start.model}
+    if isinstance(recipe, BertRecipe):
+        models["bert.helper"] = recipe.bert.helper
+        models["bert.encoder"] = recipe.bert.encoder if is_model(recipe.bert.encoder) else ""
+    elif recipe.teacher:
+        models["teacher.model"] = recipe.teacher.model
+    return {setting: model for setting, model in models.items() if model}
 
 
 def _scores(folder: Path, gold: dict[str, Sentences]) -> dict[str, Score]:
