@@ -18,7 +18,7 @@ TINY_WINDOW = ["optimizer.min_steps=200", "optimizer.batch_size=16", "data.word_
 _AWKWARD = [
     *"的了是我们北京大学學習中文，。“”%％‰ \t\n\u3000\x00\x1f\ud800\udfff𠮷aZéж한ก1９.,．'@/",
     *"\u0301\u200b\u200d\ufe0f\u20e3\u0600\U0001f3fd👩🇨🇳❤",
-    *["\r\n", "1,284.75", "https://a.cn/x", "me@b.org", "2024年", "क्षि", SENTENCE],
+    *["\r\n", "1,284.75", "3:2", "1－2,3", "https://a.cn/x", "me@b.org", "2024年", "क्षि", SENTENCE],
 ]
 texts = st.lists(st.sampled_from(_AWKWARD) | st.characters(), max_size=30).map("".join)
 

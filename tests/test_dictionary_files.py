@@ -30,6 +30,10 @@ def read(tmp_path):
         "Word Freq Tag\n云计算 5 n\nvector search 3 n\nC++ 1 n\n",
         '"词语","词频"\n云计算,5\n"vector search",3\nC++,1\n,\n',
         "云计算;5;n\nvector search;3;n\nC++;1;n\n",
+        ",word,freq\n0,云计算,5\n1,vector search,3\n2,C++,1\n3,不是词,0\n",
+        "\tword\tfreq\n0\t云计算\t5\n1\tvector search\t3\n2\tC++\t1\n",
+        "我的词典\n词性,术语,label\nn,云计算,0\nn,vector search,0\nn,C++,1\n",
+        "云计算 5 名词\nvector search 3\tn\nC++ 1 名词\n",
         "序号,词语\n1,云计算\n2,vector search\n3,C++\n",
     ],
 )
@@ -54,6 +58,23 @@ def test_plain_entries_that_look_like_syntax(read):
         '"引号',
     ]
     assert read("\n".join(entries)) == entries
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        ["权重", "偏置"],
+        ["Xbox 360 S", "iPhone 15 Pro", "real time", "北京 time"],
+        ["云计算", "围炉煮茶", "维生素B1,2", "hello,you"],
+    ],
+)
+def test_one_line_does_not_change_a_files_format(read, entries):
+    assert read("\n".join(entries)) == entries
+
+
+def test_a_table_with_numbers_first_and_no_heading_is_refused(read):
+    with pytest.raises(CijieError, match="line 1: the first column holds numbers"):
+        read("1,云计算\n2,向量\n")
 
 
 def test_a_csv_file_may_quote_its_one_column(read):

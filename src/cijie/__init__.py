@@ -6,7 +6,7 @@ The names in `__all__` are the public interface, with `cijie.jieba` and the modu
 
 import functools
 
-from cijie.dictionary_files import read_dictionary
+from cijie.dictionaries.reading import read_dictionary
 from cijie.errors import CijieError, ModelError
 from cijie.models.loading import ModelInfo
 from cijie.segmenter import Segmenter

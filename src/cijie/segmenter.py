@@ -14,6 +14,7 @@ from cijie.models.store import BUNDLED
 from cijie.text import confidence as confidences
 from cijie.text import search
 from cijie.text.dictionary import Dictionary, Entry, parse_entries
+from cijie.text.gaps import Match
 from cijie.text.links import keep_links_whole
 from cijie.text.patterns import compile_patterns, keep_patterns_whole
 from cijie.text.tokens import Token
@@ -120,7 +121,8 @@ class Segmenter:
     def variant(self, criterion: str | None = None, *, words: Iterable[Entry] = ()) -> "Segmenter":
         """A Segmenter with another criterion or more words, sharing this one's dictionaries.
 
-        The shared entries cost nothing. They may swallow one of its own words, but never cut one.
+        The shared entries cost nothing, and only this Segmenter can remove them. The variant's own
+        words outrank them.
         """
         variant = object.__new__(Segmenter)
         vars(variant).update(vars(self))
@@ -159,12 +161,13 @@ class Segmenter:
         return gaps
 
     def _with_words(self, text: str, gaps: bytearray) -> bytearray:
-        for dictionary in self._soft:
-            if dictionary.entries:
-                dictionary.suggest(text, gaps)
+        taken: list[Match] = []
         for dictionary in self._hard:
             if dictionary.entries:
-                dictionary.impose(text, gaps, keep_matches)
+                taken = dictionary.impose(text, gaps, keep_matches, taken)
+        for dictionary in self._soft:
+            if dictionary.entries:
+                taken = dictionary.suggest(text, gaps, taken)
         return gaps
 
     def _tokens(self, text: str, gaps: bytearray, index: int, confidence: bool) -> list[Token]:
@@ -198,13 +201,15 @@ class Segmenter:
         return {
             "model": folder.name if folder.parent == BUNDLED else str(folder),
             "criterion": self.criterion,
-            "words": [entry for own in reversed(self._hard) for entry in own.listed()],
-            "soft_words": [entry for own in reversed(self._soft) for entry in own.listed()],
             "patterns": self._patterns,
+            "hard": [dictionary.listed() for dictionary in self._hard],
+            "soft": [dictionary.listed() for dictionary in self._soft],
         }
 
-    def __setstate__(self, arguments: dict[str, Any]) -> None:
-        Segmenter.__init__(self, **arguments)
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Segmenter.__init__(self, state["model"], state["criterion"], patterns=state["patterns"])
+        self._hard = [Dictionary(entries) for entries in state["hard"]]
+        self._soft = [Dictionary(entries) for entries in state["soft"]]
 
     def __repr__(self) -> str:
         return f"<Segmenter of the model {self._info.name!r}, under {self.criterion!r}>"

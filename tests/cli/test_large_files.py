@@ -55,9 +55,10 @@ def test_a_bad_record_is_named_and_nothing_is_written(fail, tmp_path, jobs, line
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_jobs_end_with_their_parent(start, stop):
-    process = start("cut", "-j", 2, "-o", os.devnull)
-    process.stdin.write(f"{SENTENCE}\n".encode() * 400_000)
-    process.send_signal(stop)
+    process = start("cut", "-j", 2, "-o", os.devnull, process_group=0)
+    # Just enough for the jobs to be starting. A terminal sends Ctrl-C to all of them.
+    process.stdin.write(f"{SENTENCE}\n".encode() * 90_000)
+    (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
     # The pipes close only when every job has ended.
     _, errors = process.communicate(timeout=60)
     assert b"Traceback" not in errors

@@ -41,3 +41,4 @@ def test_a_saved_pipeline_holds_its_own_model_and_later_words(tiny_window, tmp_p
     spacy.load(tmp_path / "saved").to_disk(tmp_path / "again")
     loaded = pickle.loads(pickle.dumps(spacy.load(tmp_path / "again")))
     assert [token.text for token in loaded(SENTENCE)] == expected
+    assert pickle.loads(pickle.dumps(loaded.tokenizer.segmenter)).cut(SENTENCE) == expected

@@ -49,3 +49,13 @@ def test_each_tensor_is_checked(folder):
             write_model(folder, stored.config, arrays | {name: wrong})
             with pytest.raises(cijie.ModelError, match="damaged"):
                 cijie.Segmenter(folder)
+
+
+def test_the_order_of_the_configs_keys_does_not_matter(tmp_path):
+    stored = read_model(cijie.Segmenter().info.folder)
+    criteria = dict(zip("ihgfedcba", stored.config["criteria"].values(), strict=True))
+    config = stored.config | {"criteria": criteria, "default_criterion": "a"}
+    write_model(tmp_path, config, {name: t.numpy() for name, t in stored.tensors.items()})
+    path = tmp_path / "config.json"
+    path.write_text(json.dumps(json.loads(path.read_bytes()), sort_keys=True))
+    assert cijie.Segmenter(tmp_path).criteria == tuple(criteria)

@@ -65,6 +65,7 @@ def test_models_and_health(client):
     [
         ({"texts": ["好"], "model": "/tmp"}, 422, "choose from fast, accurate"),
         ({"texts": ["好"], "criterion": "x"}, 422, "choose from as, cityu"),
+        (dict.fromkeys(map(str, range(100_000))), 422, "too many fields"),
         ({"texts": "好"}, 422, "body.texts"),
         ({"texts": [""] * 10_001}, 422, "at most 10000"),
         ({"texts": ["a" * 100_001], "model": "accurate"}, 413, "over 100,000 characters"),

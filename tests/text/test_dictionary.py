@@ -1,3 +1,4 @@
+import pickle
 import re
 
 import pytest
@@ -60,6 +61,28 @@ def test_any_entry_is_one_token(entry):
 )
 def test_an_entry_with_a_bad_edge_gives_way(entries, text, token):
     assert token in cijie.Segmenter(words=entries).cut(text)
+
+
+@given(st.lists(st.lists(pieces, max_size=3), min_size=3, max_size=3))
+def test_overlapping_dictionaries_lose_no_text(lists):
+    hard, soft, own = lists
+    text = "".join(hard + soft + own)
+    soft = [*soft, text, text[1:], text[:-1]]
+    segmenter = cijie.Segmenter(words=hard, soft_words=soft).variant(words=own)
+    words = segmenter.cut(text)
+    assert "".join("".join(words).split()) == "".join(text.split())
+    assert all(word == word.strip() for word in words)
+    assert pickle.loads(pickle.dumps(segmenter)).cut(text) == words
+
+
+def test_hard_words_outrank_soft_ones_and_a_variants_outrank_both():
+    segmenter = cijie.Segmenter(words=["vector", "北京大学"], soft_words=["vector search"])
+    assert segmenter.cut("vector search") == ["vector", "search"]
+    assert segmenter.variant(words=[("北", "京")]).cut("北京大学")[:2] == ["北", "京"]
+
+
+def test_a_forced_split_spares_a_grapheme():
+    assert cijie.Segmenter(words=[("cafe", "\u0301")]).cut("cafe\u0301") == ["cafe\u0301"]
 
 
 def test_words_come_and_go():

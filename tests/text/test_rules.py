@@ -23,6 +23,12 @@ def test_what_rests_on_a_rule_holds_under_every_criterion(model, case):
         ("(见 https://example.com/a).", "https://example.com/a"),
         ("网址ｈｔｔｐ：／／ｅｘａｍｐｌｅ．ｃｏｍ可用", "ｈｔｔｐ：／／ｅｘａｍｐｌｅ．ｃｏｍ"),
         ("写信给a.b@example.co.uk吧", "a.b@example.co.uk"),
+        ("メールはa@b.comまで", "a@b.com"),
+        (
+            "见'https://a.com/it's/1?q=(e=f)&x={1}&y[a-b]=2，",
+            "https://a.com/it's/1?q=(e=f)&x={1}&y[a-b]=2",
+        ),
+        ("见'https://a.com/b'吧", "https://a.com/b"),
         ("他说Здравствуйте以后", "Здравствуйте"),
         ("他说don't以后", "don't"),
         ("两面旗🇨🇳🇯🇵并排", "🇯🇵"),
@@ -35,8 +41,23 @@ def test_one_token(text, token):
 
 
 @pytest.mark.parametrize(
-    "piece", ["a", "a.", "1,", "@a.b", "//", "\u0301", "http://", "\u0600", "🇨"]
+    "piece", ["a", "a.", "1,", "@a.b", "//", "\u0301", "http://", "a.comé", "\u0600", "🇨"]
 )
 def test_long_repeats_are_kept(piece):
     text = "中" + piece * 100_000 + ".com"
     assert "".join(cijie.cut(text)) == text
+
+
+@pytest.mark.parametrize("model", ["fast", "accurate"])
+def test_a_sign_joins_both_numbers_or_neither(model):
+    for tokens in cijie.Segmenter(model).compare("比分3:2，依次是1,2,3或4-5和6/7").values():
+        assert not [
+            t.text for t in tokens if len(t.text) > 1 and {t.text[0], t.text[-1]} & set(":,-/")
+        ]
+
+
+@pytest.mark.parametrize("model", ["fast", "accurate"])
+def test_per_mille_goes_as_per_cent_does(model):
+    cuts = cijie.Segmenter(model).compare("約有3‰的人反對。")
+    assert "‰" in [token.text for token in cuts["cityu"]]
+    assert "3‰" in [token.text for token in cuts["ctb6"]]

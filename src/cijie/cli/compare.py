@@ -35,6 +35,8 @@ def run(arguments: argparse.Namespace) -> None:
     texts: Iterator[str]
     if arguments.texts:
         texts = map(options.argument_text, arguments.texts)
+    elif sys.stdin is None:
+        raise CijieError("standard input is closed")
     else:
         stdin = cast(io.BufferedIOBase, sys.stdin.buffer)
         texts = chain.from_iterable(

@@ -3,10 +3,12 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
 
 from cijie.cli.rendering import Batch, Rendered, Renderer
 from cijie.errors import CijieError
@@ -27,7 +29,8 @@ def render_in_jobs(
     pending: deque[Future[Rendered]] = deque()
     try:
         for source, first_line, text in _merged(batches, size):
-            pending.append(pool.submit(_render, source, first_line, text))
+            with _interrupts_held():
+                pending.append(pool.submit(_render, source, first_line, text))
             if len(pending) > 2 * n_jobs:
                 yield pending.popleft().result()
         while pending:
@@ -36,6 +39,18 @@ def render_in_jobs(
         raise CijieError("a job was killed, perhaps for lack of memory: try fewer --jobs") from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A job that starts here inherits the block, so Ctrl-C cannot reach it while it imports."""
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        if sys.platform != "win32":
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
 
 
 def _merged(batches: Iterable[Batch], size: int) -> Iterator[tuple[str, int, str]]:

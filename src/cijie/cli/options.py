@@ -36,12 +36,12 @@ def add_dictionaries(parser: argparse.ArgumentParser) -> None:
         default="auto",
         help="plain is one entry a line, jieba is `word [freq] [tag]` (default: auto)",
     )
-    add("--dict-encoding", metavar="E", help="the dictionaries' encoding (default: --encoding)")
+    add("--dict-encoding", default="utf-8", metavar="E", help="their encoding (default: utf-8)")
 
 
 def own_words(arguments: argparse.Namespace) -> dict[str, Any]:
     """The Segmenter's keyword arguments, from the options of `add_dictionaries`."""
-    encoding = arguments.dict_encoding or arguments.encoding
+    encoding = arguments.dict_encoding
 
     def read(paths: list[str]) -> list[str | tuple[str, ...]]:
         try:

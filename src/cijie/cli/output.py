@@ -54,9 +54,11 @@ def _open(name: str, stack: ExitStack) -> io.BufferedIOBase:
     if exists and not os.access(path, os.W_OK):
         raise OSError(EACCES, os.strerror(EACCES), name)
 
-    # Unwinding on `kill` removes the temporary file.
-    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    stack.callback(signal.signal, signal.SIGTERM, previous)
+    # Unwinding on `kill` or a closed terminal removes the temporary file. `nohup` keeps its effect.
+    for stop in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:
+        if signal.getsignal(stop) == signal.SIG_DFL:
+            signal.signal(stop, lambda number, _: sys.exit(128 + number))
+            stack.callback(signal.signal, stop, signal.SIG_DFL)
     temporary = stack.enter_context(atomic_path(path))
     # A private file's new text must not be readable by others while it is written.
     temporary.touch(mode=0o600 if exists else 0o666, exist_ok=False)

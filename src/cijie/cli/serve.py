@@ -23,7 +23,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "(default: fast, and accurate if its extra is installed)",
     )
     options.add_criterion(parser)
-    options.add_encoding(parser)
     options.add_dictionaries(parser)
 
 
@@ -33,6 +32,8 @@ def run(arguments: argparse.Namespace) -> None:
 
     from cijie.server.app import create_app
 
+    if not arguments.host:
+        raise CijieError("--host is empty; to listen on every address, give 0.0.0.0")
     app = create_app(_load(arguments))
     host, is_ipv6 = arguments.host, ":" in arguments.host
     try:

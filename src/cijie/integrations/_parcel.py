@@ -3,7 +3,6 @@
 import io
 import json
 import re
-import tempfile
 import zipfile
 from pathlib import Path
 
@@ -12,29 +11,27 @@ from cijie.models.store import CONFIG_FILE, WEIGHTS_FILE, bundled_names
 
 _VERSION = 1
 _SETTINGS_FILE = "segmenter.json"
-ModelFiles = dict[str, bytes]
 
 
-def pack(segmenter: Segmenter, files: ModelFiles | None = None) -> bytes:
-    """`files` stand in for the folder of a Segmenter that `unpack` made."""
+def pack(segmenter: Segmenter) -> bytes:
     settings = segmenter.__getstate__()
     settings["patterns"] = [(pattern.pattern, pattern.flags) for pattern in settings["patterns"]]
+    files = {}
     if settings["model"] not in bundled_names():
         folder, settings["model"] = Path(settings["model"]), None
-        files = files or {
-            name: (folder / name).read_bytes() for name in (CONFIG_FILE, WEIGHTS_FILE)
-        }
+        files = {name: (folder / name).read_bytes() for name in (CONFIG_FILE, WEIGHTS_FILE)}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         archive.writestr(
             zipfile.ZipInfo(_SETTINGS_FILE), json.dumps({"version": _VERSION, **settings})
         )
-        for name, data in (files or {}).items():
+        for name, data in files.items():
             archive.writestr(zipfile.ZipInfo(name), data)
     return buffer.getvalue()
 
 
-def unpack(parcel: bytes) -> tuple[Segmenter, ModelFiles]:
+def unpack(parcel: bytes, folder: str) -> Segmenter:
+    """A user's own model is written to `folder`, which must stay for as long as it is copied."""
     try:
         with zipfile.ZipFile(io.BytesIO(parcel)) as archive:
             settings = json.loads(archive.read(_SETTINGS_FILE))
@@ -46,7 +43,8 @@ def unpack(parcel: bytes) -> tuple[Segmenter, ModelFiles]:
     if version > _VERSION:
         raise ModelError("the Segmenter was saved by a newer release: upgrade cijie")
     settings["patterns"] = [re.compile(*pattern) for pattern in settings["patterns"]]
-    with tempfile.TemporaryDirectory() as folder:
-        for name, data in files.items():
-            Path(folder, name).write_bytes(data)
-        return Segmenter(**settings | {"model": settings["model"] or folder}), files
+    for name, data in files.items():
+        Path(folder, name).write_bytes(data)
+    segmenter = object.__new__(Segmenter)
+    segmenter.__setstate__(settings | {"model": settings["model"] or folder})
+    return segmenter

@@ -1,6 +1,10 @@
 """A spaCy tokenizer, which an entry point registers as `cijie.Tokenizer.v1`."""
 
 import functools
+import os
+import shutil
+import tempfile
+import weakref
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -8,7 +12,7 @@ from typing import Any
 from cijie import Segmenter
 from cijie.extras import require
 from cijie.files import atomic_path
-from cijie.integrations._parcel import ModelFiles, pack, unpack
+from cijie.integrations._parcel import pack, unpack
 
 require("spacy", "spacy")
 
@@ -25,7 +29,6 @@ class Tokenizer:
     def __init__(self, vocab: Vocab, **settings: Any) -> None:
         self.vocab = vocab
         self._settings = settings
-        self._files: ModelFiles = {}
 
     @functools.cached_property
     def segmenter(self) -> Segmenter:
@@ -50,10 +53,12 @@ class Tokenizer:
         return Doc(self.vocab, words=words, spaces=spaces)
 
     def to_bytes(self, **_options: object) -> bytes:
-        return pack(self.segmenter, self._files)
+        return pack(self.segmenter)
 
     def from_bytes(self, data: bytes, **_options: object) -> "Tokenizer":
-        self.segmenter, self._files = unpack(data)
+        folder = tempfile.mkdtemp(prefix="cijie-")
+        self.segmenter = unpack(data, folder)
+        weakref.finalize(self.segmenter, _remove, folder, os.getpid())
         return self
 
     def to_disk(self, path: str | Path, **_options: object) -> None:
@@ -68,6 +73,11 @@ class Tokenizer:
 
     def __setstate__(self, data: bytes) -> None:
         self.from_bytes(data)
+
+
+def _remove(folder: str, owner: int) -> None:
+    if os.getpid() == owner:  # A forked worker shares the folder.
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def create_tokenizer(

@@ -1,6 +1,7 @@
 """A Spark column function. Executors need cijie installed, but not the user's model or words."""
 
 import functools
+import tempfile
 from collections.abc import Iterator
 
 from cijie import Segmenter
@@ -35,4 +36,5 @@ def cut(column: Column | str, segmenter: Segmenter | None = None) -> Column:
 @functools.lru_cache(maxsize=4)
 def _load_once(parcel: bytes) -> Segmenter:
     """Spark reuses a worker process for many tasks, and this cache lives as long."""
-    return unpack(parcel)[0]
+    with tempfile.TemporaryDirectory() as folder:
+        return unpack(parcel, folder)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from cijie import Segmenter, read_dictionary
-from cijie.dictionary_files import parse_lines, read_entries
+from cijie.dictionaries.reading import parse_lines, read_entries
 
 _Span = tuple[int, int]
 _WHITESPACE = re.compile(r"\r\n|\s")

@@ -204,11 +204,12 @@ static int run_jobs(CompiledNet *self, PyObject *criterion, const Job *jobs, Py_
         total += jobs[i].text.length;
     }
     const size_t scratch_bytes = 4 * BLOCK_ROOM * (size_t)net->width;
-    void *memory = PyMem_RawMalloc(64 + scratch_bytes + 6 * (size_t)longest + 4 * SLACK);
+    void *memory = PyMem_RawMalloc(64 + scratch_bytes + 8 * (size_t)longest + 4 * SLACK);
     if (!memory) return PyErr_NoMemory(), -1;
     char *scratch = aligned(memory);
     uint32_t *offsets = (uint32_t *)(scratch + scratch_bytes);
-    uint16_t *ids = (uint16_t *)(offsets + longest) + SLACK;
+    uint32_t *signs = offsets + longest;
+    uint16_t *ids = (uint16_t *)(signs + longest / 2) + SLACK;
     const uint8_t *kinds = self->buffers[KINDS].buf;
 
     /* Taking the GIL back costs more than a short text does. */
@@ -217,11 +218,14 @@ static int run_jobs(CompiledNet *self, PyObject *criterion, const Job *jobs, Py_
     for (const Job *job = jobs; job < jobs + n_jobs; job++) {
         /* Chinese is nearly always stored two bytes a character: that case gets its own copy. */
         Text usual = {job->text.data, job->text.length, 2};
-        Py_ssize_t n_units = job->text.bytes_per_point == 2
-                                 ? find_units(kinds, self->id_of, usual, ids, offsets, job->gaps)
-                                 : find_units(kinds, self->id_of, job->text, ids, offsets, job->gaps);
+        Py_ssize_t n_signs = 0;
+        Py_ssize_t n_units =
+            job->text.bytes_per_point == 2
+                ? find_units(kinds, self->id_of, usual, ids, offsets, job->gaps, signs, &n_signs)
+                : find_units(kinds, self->id_of, job->text, ids, offsets, job->gaps, signs, &n_signs);
         memset(ids + n_units, 0, SLACK * sizeof *ids);
         self->scorer(net, ids, offsets, n_units, scratch, job->gaps);
+        even_out_signs(signs, n_signs, job->gaps);
     }
     if (state) PyEval_RestoreThread(state);
     PyMem_RawFree(memory);

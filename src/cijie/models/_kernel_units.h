@@ -49,9 +49,23 @@ static int separates_digits(Py_UCS4 sign, Py_UCS4 next_digit, Py_ssize_t n_befor
     return is_comma && n_before <= 3 && n_after == 3;
 }
 
-/* Write each unit's id and offset, and CUT, JOIN or 0 in each gap. Returns the unit count. */
+static int is_sign(Py_UCS4 point) {
+    Py_UCS4 narrow = point >= 0xFF01 && point <= 0xFF5E ? point - 0xFEE0 : point;
+    return narrow == ',' || narrow == '-' || narrow == '/' || narrow == ':' || narrow == '~' ||
+           point == 0x2236 || point == 0x2014;
+}
+
+/* Give both gaps of each sign between numbers their mean score. */
+static void even_out_signs(const uint32_t *signs, Py_ssize_t n_signs, int16_t *gaps) {
+    for (const uint32_t *at = signs; at < signs + n_signs; at++)
+        gaps[*at] = gaps[*at + 1] = (int16_t)((gaps[*at] + gaps[*at + 1]) >> 1);
+}
+
+/* Write each unit's id and offset, CUT, JOIN or 0 in each gap, and the offsets of the signs between
+ * numbers. Returns the unit count. */
 INLINE Py_ssize_t find_units(const uint8_t *kinds, const uint16_t *id_of, Text text,
-                             uint16_t *ids, uint32_t *offsets, int16_t *gaps) {
+                             uint16_t *ids, uint32_t *offsets, int16_t *gaps,
+                             uint32_t *signs, Py_ssize_t *n_signs) {
     Py_ssize_t n_units = 0, digits_end = -2, n_digits = 0;
     memset(gaps, 0, (size_t)text.length * sizeof *gaps);
     for (Py_ssize_t start = 0, end; start < text.length; start = end) {
@@ -69,6 +83,8 @@ INLINE Py_ssize_t find_units(const uint8_t *kinds, const uint16_t *id_of, Text t
                 if (digits_end == start - 1 &&
                     separates_digits(point_at(text, digits_end), symbol, n_digits, length))
                     gaps[digits_end] = gaps[start] = JOIN;
+                else if (digits_end == start - 1 && is_sign(point_at(text, digits_end)))
+                    signs[(*n_signs)++] = (uint32_t)digits_end;
                 digits_end = end;
                 n_digits = length;
             }

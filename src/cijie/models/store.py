@@ -26,7 +26,7 @@ _DTYPES |= {"F16": "<f2", "F32": "<f4"}
 _CONFIG_TYPES = {
     "name": str,
     "architecture": str,
-    "criteria": dict,
+    "criteria": list,
     "default_criterion": str,
     "terms": str,
     "weights_crc32": int,
@@ -76,7 +76,7 @@ def bundled_names() -> list[str]:
 
 def is_model(model: str) -> bool:
     """Whether this names a cijie model, and not a Hugging Face one with the same file names."""
-    config = Path(model).expanduser() / CONFIG_FILE
+    config = Path(os.path.expanduser(model)) / CONFIG_FILE
     is_ours = config.is_file() and f'"{FORMAT}"'.encode() in config.read_bytes()
     return is_ours or model.lower() in bundled_names()
 
@@ -86,7 +86,7 @@ def find_model(model: str | os.PathLike[str]) -> Path:
     names = bundled_names()
     if isinstance(model, str) and model.lower() in names:
         return BUNDLED / model.lower()
-    folder = Path(model).expanduser()
+    folder = Path(os.path.expanduser(model))
     if not (folder / CONFIG_FILE).is_file():
         raise ModelError(
             f"no model at {os.fspath(model)!r}: give {', '.join(names)} "
@@ -113,6 +113,14 @@ def read_config(folder: Path) -> dict[str, Any]:
     for key, kind in _CONFIG_TYPES.items():
         if not isinstance(config.get(key), kind):
             raise damaged(folder, f"{CONFIG_FILE} has no valid {key}")
+    # The file has a list, since a criterion's place in it is its row in the tensors.
+    try:
+        criteria = {entry["name"]: entry["description"] for entry in config["criteria"]}
+    except (KeyError, TypeError):
+        criteria = {}
+    if not all(isinstance(text, str) for item in criteria.items() for text in item) or not criteria:
+        raise damaged(folder, f"{CONFIG_FILE} has no valid criteria")
+    config["criteria"] = criteria
     if config["default_criterion"] not in config["criteria"]:
         raise damaged(folder, "its default criterion is not among its criteria")
     fitted = config.setdefault("calibration", {})
@@ -154,9 +162,9 @@ def write_model(
 
     data = safetensors.numpy.save({name: np.ascontiguousarray(a) for name, a in arrays.items()})
     header = {"format": FORMAT, "format_version": FORMAT_VERSION}
-    text = json.dumps(
-        {**header, **config, "weights_crc32": zlib.crc32(data)}, indent=2, ensure_ascii=False
-    )
+    criteria = [{"name": name, "description": line} for name, line in config["criteria"].items()]
+    stored = {**header, **config, "criteria": criteria, "weights_crc32": zlib.crc32(data)}
+    text = json.dumps(stored, indent=2, ensure_ascii=False)
     folder.mkdir(parents=True, exist_ok=True)
     with atomic_path(folder / CONFIG_FILE) as new_config, atomic_path(folder / WEIGHTS_FILE) as new:
         new.write_bytes(data)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 MAX_TEXTS = 10_000
 MAX_WORDS = 1000
@@ -16,6 +16,14 @@ class Request(BaseModel):
     words: list[Annotated[str, Field(max_length=100)]] = Field(
         [], max_length=MAX_WORDS, description="Dictionary entries for this request alone"
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_few_fields(cls, body: object) -> object:
+        # Listing each of a million unknown fields would stall the event loop for seconds.
+        if isinstance(body, dict) and len(body) > 20:
+            raise ValueError("too many fields")
+        return body
 
 
 class CutRequest(Request):

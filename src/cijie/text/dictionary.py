@@ -3,12 +3,13 @@
 import re
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from typing import TYPE_CHECKING
 
 from cijie.errors import CijieError
 from cijie.text.gaps import (
     CUT,
+    JOIN,
     SCORE_SCALE,
     KeepMatches,
     Match,
@@ -27,6 +28,8 @@ MAX_ENTRY_CHARACTERS = 1000
 MAX_ENTRIES = 20_000_000
 # Past this many characters an automaton takes over 3 s and 300 MB to build, and probing is used.
 _MAX_AUTOMATON_CHARACTERS = 1_200_000
+# For each place in search mode, so that tokens stay in proportion to the text.
+_MAX_INNER_ENTRIES = 4
 # A soft entry yields where the model gives these log-odds against a cut at its edge, or for a cut
 # inside it. Chosen on dev with benchmarks/dictionary.py.
 _SOFT_EDGE, _SOFT_INSIDE = 1 * SCORE_SCALE, 2 * SCORE_SCALE
@@ -62,7 +65,7 @@ class Dictionary:
     its match has a bad edge, and stands in while there is no automaton.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
         self.entries: dict[str, tuple[int, ...]] = {}
         # For an entry's first two characters: bit n is set if one of n characters starts so.
         self._lengths: dict[str, int] = {}
@@ -70,6 +73,7 @@ class Dictionary:
         self._automaton: CharwiseDoubleArrayAhoCorasick | None = None
         self._probes_left = 0.0
         self._lock = threading.Lock()
+        self.add(parse_entries(entries))
 
     def add(self, entries: dict[str, tuple[int, ...]]) -> None:
         if not entries:
@@ -110,50 +114,67 @@ class Dictionary:
             kind = daachorse.MATCH_KIND_LEFTMOST_LONGEST
             self._automaton = daachorse.CharwiseDoubleArrayAhoCorasick(patterns, kind)
 
-    def impose(self, text: str, gaps: bytearray, keep_matches: KeepMatches) -> None:
+    def impose(
+        self, text: str, gaps: bytearray, keep_matches: KeepMatches, taken: list[Match]
+    ) -> list[Match]:
+        """Apply the entries that lie outside what earlier dictionaries took; return all taken."""
         matches = self._search(text)
-        if matches is None or not keep_matches(text, gaps, matches, KINDS):
+        if taken or matches is None or not keep_matches(text, gaps, matches, KINDS):
             scores = memoryview(gaps).cast("h")
-            matches = list(self._resolve(text, scores, matches, lambda start, end: True))
+            matches = list(self._resolve(text, scores, matches, _free_of(taken, text)))
             for start, end, _ in matches:
                 keep_whole(gaps, start, end)
         if self._has_splits:
             scores = memoryview(gaps).cast("h")
             for start, end, _ in matches:
-                for split in self.entries.get(text[start:end], ()):
-                    scores[start + split] = CUT
+                for split in self._splits(text, start, end):
+                    scores[split] = CUT
+        return taken + matches if taken else matches
 
-    def suggest(self, text: str, gaps: bytearray) -> None:
-        """Apply the entries that the model does not firmly contradict."""
-        scores = memoryview(gaps).cast("h")
+    def suggest(self, text: str, gaps: bytearray, taken: list[Match]) -> list[Match]:
+        """As `impose`, for the entries that the model does not firmly contradict."""
+        scores, is_free = memoryview(gaps).cast("h"), _free_of(taken, text)
 
         def is_tolerated(start: int, end: int) -> bool:
-            splits = self.entries.get(text[start:end], ())
-            return all(
+            cuts = (start, *self._splits(text, start, end), end)
+            return is_free(start, end) and all(
                 scores[at] > -_SOFT_EDGE
-                if at in (start, end) or at - start in splits
+                if at in cuts
                 else scores[at] < _SOFT_INSIDE or scores[at] == CUT
                 for at in range(start, end + 1)
             )
 
-        for start, end, _ in list(self._resolve(text, scores, self._search(text), is_tolerated)):
-            splits = (0, *self.entries.get(text[start:end], ()), end - start)
+        matches = list(self._resolve(text, scores, self._search(text), is_tolerated))
+        for start, end, _ in matches:
+            cuts = (start, *self._splits(text, start, end), end)
             for at in range(start, end + 1):
                 # The model's own score stays where it agrees, and so does its confidence.
-                if (scores[at] > 0) != (at - start in splits):
-                    scores[at] = -1 if scores[at] > 0 else 1
+                if scores[at] == CUT and at not in cuts:
+                    scores[at] = JOIN
+                elif (scores[at] > 0) != (at in cuts):
+                    scores[at] = 1 if at in cuts else -1
+        return taken + matches
+
+    def _splits(self, text: str, start: int, end: int) -> list[int]:
+        """Where this entry must be split, except inside a grapheme."""
+        places = (start + split for split in self.entries.get(text[start:end], ()))
+        return [
+            at
+            for at in places
+            if KINDS[ord(text[at])] not in b"mzkr" and KINDS[ord(text[at - 1])] not in b"zq"
+        ]
 
     def inside(
         self, text: str, gaps: bytearray, words: list[tuple[int, int]]
     ) -> list[tuple[int, int]]:
-        """Every entry, other than a forced split, that starts within one of these words."""
+        """The entries, other than forced splits, that start within one of these words."""
         scores = memoryview(gaps).cast("h")
         return [
             (first, last)
             for start, end in words
             if end - start > 2
             for first in range(start, end)
-            for last in self._ends(text, scores, first)
+            for last in islice(self._ends(text, scores, first), _MAX_INNER_ENTRIES)
             if not self.entries.get(text[first:last])
         ]
 
@@ -211,3 +232,10 @@ class Dictionary:
             is_entry = end <= len(text) and text[start:end] in self.entries
             if is_entry and can_end_entry(text, scores, end, KINDS):
                 yield end
+
+
+def _free_of(taken: list[Match], text: str) -> Callable[[int, int], bool]:
+    is_taken = bytearray(len(text))
+    for start, end, _ in taken:
+        is_taken[start:end] = b"\1" * (end - start)
+    return lambda start, end: is_taken.find(1, start, end) < 0

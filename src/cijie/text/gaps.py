@@ -34,6 +34,22 @@ def keep_whole(gaps: bytearray, start: int, end: int) -> None:
     scores[start : end + 1] = array("h", [CUT] + [JOIN] * (end - start - 1) + [CUT])
 
 
+def keep_all_whole(gaps: bytearray, spans: list[tuple[int, int]]) -> None:
+    """As `keep_whole`, merging spans that overlap or that widen into each other."""
+    scores = memoryview(gaps).cast("h")
+    # Merged first: widening each in turn over one long run would take square time.
+    merged: list[list[int]] = []
+    for start, end in sorted(spans):
+        if not merged or start >= merged[-1][1]:
+            merged.append([start, end])
+        last = merged[-1]
+        last[1] = max(last[1], end)
+        while scores[last[1]] == JOIN:
+            last[1] += 1
+    for start, end in merged:
+        keep_whole(gaps, start, end)
+
+
 def can_end_entry(text: str, scores: memoryview, at: int, kinds: bytes) -> bool:
     """Whether a dictionary entry may start or end here: no rule joins it, and it is not in MP3."""
     if scores[at] in (CUT, JOIN):

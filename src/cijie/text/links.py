@@ -2,7 +2,8 @@
 
 import re
 
-from cijie.text.gaps import keep_whole
+from cijie.text.gaps import CUT, keep_all_whole
+from cijie.text.kinds import KINDS
 
 _HINT = re.compile(r"[/／][/／]|[.．][A-Za-zＡ-Ｚａ-ｚ]")
 
@@ -15,7 +16,8 @@ _NARROW = {
 
 # The look-behinds and the bounds keep the search linear in the length of the text.
 _HOST = r"(?:[a-z0-9-]{1,63}+\.){1,8}"
-_PATH = r"(?:[\w\-.~:/?#@!$&*+,;=%|]|\([\w\-.~:/,+%]*+\)|\[[\w:.]*+\])*+"
+_PLAIN = r"[\w\-.~:/?#@!$&*+,;=%|']"
+_PATH = rf"(?:{_PLAIN}|\({_PLAIN}*+\)|\[{_PLAIN}*+\]|\{{{_PLAIN}*+\}})*+"
 _LINK = re.compile(
     rf"""(?<![a-z]) [a-z][a-z0-9+]{{0,30}}+ :// (?=[\w/\[]) {_PATH}
        | (?<![\w.%+-]) [\w.%+-]++ @ {_HOST} [a-z]{{2,24}}+
@@ -33,7 +35,16 @@ def may_hold_link(text: str) -> bool:
 
 
 def keep_links_whole(text: str, gaps: bytearray) -> None:
+    scores, found = memoryview(gaps).cast("h"), []
     for match in _LINK.finditer(text.replace("：／／", "://").translate(_NARROW)):
         link = match.group().lstrip(".").rstrip(".,;:!?")
+        if link.count("'") % 2:
+            link = link.removesuffix("'")
         start = match.start() + match.group().index(link)
-        keep_whole(gaps, start, start + len(link))
+        end = start + len(link)
+        found.append((start, end))
+        # Japanese and Korean put no space beside a link, and their letters join the same run.
+        for edge, neighbour in ((start, text[start - 1 : start]), (end, text[end : end + 1])):
+            if "\u0e00" <= neighbour < "\uff00" and KINDS[ord(neighbour)] == ord("l"):
+                scores[edge] = CUT
+    keep_all_whole(gaps, found)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from cijie.errors import CijieError
-from cijie.text.gaps import JOIN, keep_whole
+from cijie.text.gaps import keep_all_whole
 
 Patterns = tuple[re.Pattern[str], ...]
 
@@ -14,6 +14,8 @@ def compile_patterns(patterns: Iterable[str | re.Pattern[str]]) -> Patterns:
         raise TypeError("expected several patterns, not one: put it in a list")
     try:
         compiled = tuple(re.compile(pattern) for pattern in patterns)
+    except (OverflowError, RecursionError) as error:
+        raise CijieError(f"a pattern is not a regular expression: {error}") from None
     except re.error as error:
         raise CijieError(f"{error.pattern!r} is not a regular expression: {error}") from None
     if not all(isinstance(pattern.pattern, str) for pattern in compiled):
@@ -22,20 +24,10 @@ def compile_patterns(patterns: Iterable[str | re.Pattern[str]]) -> Patterns:
 
 
 def keep_patterns_whole(patterns: Patterns, text: str, gaps: bytearray) -> None:
-    scores, found = memoryview(gaps).cast("h"), []
+    found = []
     for pattern in patterns:
         for match in pattern.finditer(text):
             if word := match.group().strip():
                 start = text.index(word, match.start())
                 found.append((start, start + len(word)))
-    # Matches are merged first: widening each in turn over one long run would take square time.
-    merged: list[list[int]] = []
-    for start, end in sorted(found):
-        if not merged or start >= merged[-1][1]:
-            merged.append([start, end])
-        last = merged[-1]
-        last[1] = max(last[1], end)
-        while scores[last[1]] == JOIN:
-            last[1] += 1
-    for start, end in merged:
-        keep_whole(gaps, start, end)
+    keep_all_whole(gaps, found)

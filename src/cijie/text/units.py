@@ -17,6 +17,8 @@ from cijie.text.kinds import KINDS
 # differently from other runs, so they have symbols of their own, which a model may merge.
 SPACE, LETTERS, ONE_LETTER, DIGITS, FOUR_DIGITS = " ab04"
 
+_SIGNS = ",-/:~，－／：～∶—"
+
 # Matched against the kinds of a text. Every grapheme cluster lies inside one unit.
 _UNIT = re.compile(
     rb"""(?!o[^mzk])                # most units are one plain character: skip them quickly
@@ -35,11 +37,15 @@ class Units:
     """Where each unit starts in the text, and then the text's length."""
     forced: NDArray[np.int16]
     """For each of those offsets: CUT, JOIN, or 0 where the model decides."""
+    signs: NDArray[np.int64]
+    """The units such as the colon of 3:2, whose two gaps are decided together."""
 
     def to_gaps(self, inner_scores: NDArray[np.integer]) -> bytearray:
         """Lay a model's scores for the gaps between units out by character, under the rules."""
         scores = np.zeros_like(self.forced)
         scores[1:-1] = inner_scores.clip(-MAX_SCORE, MAX_SCORE)
+        mean = (scores[self.signs].astype(np.int32) + scores[self.signs + 1]) >> 1
+        scores[self.signs] = scores[self.signs + 1] = mean
         gaps = np.full(self.offsets[-1] + 1, JOIN, np.int16)
         gaps[self.offsets] = np.where(self.forced, self.forced, scores)
         return bytearray(gaps.tobytes())
@@ -65,21 +71,22 @@ def find_units(text: str) -> Units:
     stands_alone = _among(first_kinds, "sprc") | (kinds[offsets[1:] - 1] == ord("k"))
     alone = np.flatnonzero(stands_alone)
     forced[alone] = forced[alone + 1] = forced[[0, -1]] = CUT
-    separators = _number_separators(first_points, lengths, is_digits & ~stands_alone)
+    is_number = is_digits & ~stands_alone
+    between = np.flatnonzero(is_number[:-2] & is_number[2:] & (lengths[1:-1] == 1)) + 1
+    separators = between[_is_number_separator(between, first_points, lengths)]
     forced[separators] = forced[separators + 1] = JOIN
-    return Units(symbols, offsets, forced)
+    return Units(symbols, offsets, forced, between[_among(first_points[between], _SIGNS)])
 
 
-def _number_separators(
-    points: NDArray[np.uint32], lengths: NDArray[np.int64], is_digits: NDArray[np.bool_]
-) -> NDArray[np.int64]:
-    """The units that are a decimal point or a thousands comma."""
-    between = np.flatnonzero(is_digits[:-2] & is_digits[2:] & (lengths[1:-1] == 1)) + 1
+def _is_number_separator(
+    between: NDArray[np.int64], points: NDArray[np.uint32], lengths: NDArray[np.int64]
+) -> NDArray[np.bool_]:
+    """Which of these units between digits are a decimal point or a thousands comma."""
     sign, next_digit = points[between], points[between + 1]
     # Between half-width digits, a full-width comma is the sentence's and not the number's.
     is_comma = (sign == ord(",")) | ((sign == ord("，")) & (next_digit >= ord("０")))
     is_grouped = (lengths[between - 1] <= 3) & (lengths[between + 1] == 3)
-    return np.compress(_among(sign, ".．") | (is_comma & is_grouped), between)
+    return np.asarray(_among(sign, ".．") | (is_comma & is_grouped))
 
 
 def _among(values: NDArray[np.unsignedinteger], characters: str) -> NDArray[np.bool_]:

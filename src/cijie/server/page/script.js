@@ -106,7 +106,12 @@ async function update() {
 }
 
 async function copy(name) {
-  const joined = (cuts[name] ?? []).map((token) => token.text).join(" ");
+  const characters = [...text.value];
+  const pieces = (cuts[name] ?? []).map((token, index, tokens) => {
+    const between = characters.slice(tokens[index - 1]?.end ?? 0, token.start);
+    return (between.filter((character) => character === "\n").join("") || " ") + token.text;
+  });
+  const joined = pieces.join("").trim();
   try {
     await navigator.clipboard.writeText(joined);
     say(`Copied the ${name} cut.`);

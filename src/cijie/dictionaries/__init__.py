@@ -1,0 +1,1 @@
+"""Reading dictionary files. cijie.text.dictionary applies their entries."""
