@@ -109,5 +109,9 @@ def make_session(weights: BertWeights) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(
-        model.SerializeToString(), options, providers=["CPUExecutionProvider"]
+        model.SerializeToString(),
+        options,
+        providers=["CPUExecutionProvider"],
+        # The fused operator takes several times as long as the two that it replaces.
+        disabled_optimizers=["SkipLayerNormFusion"],
     )
