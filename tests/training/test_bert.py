@@ -10,9 +10,10 @@ from samples import CHARACTERS, sentences, tiny_paper, train
 import cijie
 from cijie.corpus import find_corpora, score
 from cijie.models.bert import BertScorer
-from cijie.models.bert_weights import CLS_ID, SEP_ID
+from cijie.models.bert_weights import CLS_ID, SEP_ID, read_bert_weights
 from cijie.models.store import read_model, write_model
 from cijie.training import bert_examples
+from cijie.training.bert_encoder import load_encoder
 from cijie.training.bert_task import BertTask
 from cijie.training.data import read_data
 from cijie.training.recipe import load_recipe
@@ -153,3 +154,36 @@ def test_a_broken_encoder_is_refused(own_corpora, tiny_encoder, tmp_path, fault)
             path.unlink()
     with pytest.raises(cijie.CijieError, match="the encoder"):
         make_task(own_corpora, folder)
+
+
+def test_a_short_run_on_rounded_weights_is_stored_as_trained(own_corpora, tiny_encoder, tmp_path):
+    settings = [*tiny_paper(tiny_encoder), "export.weight_bits=4", "optimizer.max_steps=3"]
+    start = train(own_corpora, tmp_path / "start", "paper", *settings)
+    assert " of 3, the best" in (start / "README.md").read_text("utf-8")
+    name = "encoder.encoder.layer.0.output.dense"
+    before = read_bert_weights(read_model(start)).matrices[f"{name}.weight"]
+    task = make_task(own_corpora, start, "export.weight_bits=4")
+    layer = task.model.get_submodule(name)
+    assert np.array_equal(layer.weight.detach(), before.rows())
+
+    # Adam's first step moves each weight by the rate: here, about a tenth of a code.
+    optimizer = torch.optim.Adam(task.model.parameters(), float(np.abs(before.scales).mean()) / 10)
+    task.model(*task.batch(task.batches[0], None)).backward()
+    optimizer.step()
+    exported = task.export(hide_dev_words=False)
+    write_model(tmp_path, read_model(start).config | exported.settings, exported.arrays)
+    after = read_bert_weights(read_model(tmp_path)).matrices[f"{name}.weight"].rows()
+    assert np.array_equal(layer.weight.detach(), after)
+    assert 0.05 < (after != before.rows()).mean() < 0.15
+
+
+def test_of_tokens_that_fold_alike_the_first_is_used(tiny_encoder, tmp_path):
+    folder = shutil.copytree(
+        tiny_encoder, tmp_path / "encoder", ignore=lambda *_: ["tokenizer.json"]
+    )
+    tokens = (folder / "vocab.txt").read_text("utf-8").split("\n")
+    (folder / "vocab.txt").write_text("\n".join([*tokens[:-4], *"﹁﹂｢｣"]), "utf-8")
+    settings = load_recipe("paper", tiny_paper(folder)).bert
+    for _ in range(5):
+        ids = dict(load_encoder(settings, fold_script=True)[1].tolist())
+        assert [ids[ord(mark)] - ids[ord("0")] for mark in "“”｢｣"] == [1, 2, 1, 2]

@@ -12,7 +12,7 @@ import cijie
 from cijie.corpus import find_corpora, score
 from cijie.training.data import read_data
 from cijie.training.loop import make_accelerator, rate_factor, run_loop
-from cijie.training.recipe import load_recipe, to_toml
+from cijie.training.recipe import BUNDLED, load_recipe, to_toml
 from cijie.training.window_task import WindowTask
 
 CHECKPOINT = "training/checkpoint.safetensors"
@@ -157,7 +157,7 @@ def test_the_rate_warms_up_and_decays_linearly():
     assert factors == [0.5, 1, 1, 7 / 8, 6 / 8, 5 / 8, 4 / 8, 3 / 8, 2 / 8, 1 / 8]
 
 
-@pytest.mark.parametrize("name", ["accurate", "adapt", "adapt-bert", "fast", "paper", "window"])
+@pytest.mark.parametrize("name", sorted(path.stem for path in BUNDLED.glob("*.toml")))
 def test_a_printed_recipe_reads_back_as_saved_by_notepad(name, tmp_path):
     path = tmp_path / "mine.toml"
     path.write_text(to_toml(load_recipe(name)), "utf-8-sig", newline="\r\n")

@@ -35,18 +35,23 @@ def quantize(matrix: NDArray[np.float32], bits: int) -> Matrix:
     half = 2 ** (bits - 1)
     # There is one more code below zero than above, so the largest value takes that side.
     peaks = np.take_along_axis(blocks, np.abs(blocks).argmax(axis=2)[..., None], axis=2)
-
-    def encode(scales: NDArray[np.float32]) -> NDArray[np.float32]:
-        return np.rint(blocks / np.where(scales, scales, 1)).clip(-half, half - 1)
-
     best_scales, best_errors = np.zeros_like(peaks), np.full_like(peaks, np.inf)
     # Clipping the peak a little often serves the rest of the block better.
     for steps in (half, half + 0.4, half + 0.8, half - 0.4):
         scales = (peaks / -steps).astype(np.float16).astype(np.float32)
-        errors = np.square(encode(scales) * scales - blocks).sum(axis=2, keepdims=True)
+        errors = np.square(_codes(blocks, scales, half) * scales - blocks).sum(2, keepdims=True)
         best_scales = np.where(errors < best_errors, scales, best_scales)
         best_errors = np.minimum(errors, best_errors)
-    codes = (encode(best_scales) + half).astype(np.uint8)
+    return encode(matrix, best_scales[..., 0].astype(np.float16), bits)
+
+
+def encode(matrix: NDArray[np.float32], scales: NDArray[np.float16], bits: int) -> Matrix:
+    blocks, half = matrix.reshape(len(matrix), -1, BLOCK), 2 ** (bits - 1)
+    codes = (_codes(blocks, scales[..., None], half) + half).astype(np.uint8)
     if bits == 4:
         codes = codes[..., ::2] | codes[..., 1::2] << 4
-    return Matrix(codes, best_scales[..., 0].astype(np.float16))
+    return Matrix(codes, scales)
+
+
+def _codes(blocks: NDArray[np.float32], scales: NDArray[Any], half: int) -> NDArray[np.float32]:
+    return np.rint(blocks / np.where(scales, scales, 1)).clip(-half, half - 1)

@@ -36,7 +36,10 @@ def load_encoder(settings: Bert, fold_script: bool) -> tuple[BertModel, NDArray[
     }
     kept = sorted(source_of.values())
     id_of_source = {source: index for index, source in enumerate(kept, SEP_ID + 1)}
-    ids = {int(folded[ord(token)]): id_of_source[source] for token, source in source_of.items()}
+    ids: dict[int, int] = {}
+    # Of tokens that fold alike, the first is the common one. get_vocab's own order is random.
+    for token in sorted(source_of, key=source_of.__getitem__):
+        ids.setdefault(int(folded[ord(token)]), id_of_source[source_of[token]])
     for missing, stand_in in _STAND_INS.items():
         if (target := int(folded[ord(stand_in)])) in ids:
             ids.setdefault(ord(missing), ids[target])

@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 from numpy.typing import NDArray
+from torch import nn
 from transformers import BertConfig, BertModel
 
 from cijie.models.bert_weights import (
@@ -16,14 +17,18 @@ from cijie.models.bert_weights import (
 )
 from cijie.models.block_quantization import quantize
 from cijie.training.bert_net import BertNet
+from cijie.training.rounding import keep_rounded, rounded_matrix
 
 BY_CRITERION = ("criterion_tokens", "criterion_rows", "classifier.weight", "classifier.bias")
 
 
 def to_arrays(net: BertNet, settings: BertSettings) -> dict[str, NDArray[Any]]:
-    arrays = {name: value.cpu().numpy() for name, value in net.state_dict().items()}
+    state, bits = net.state_dict(), settings.weight_bits
+    arrays = {name: w.cpu().numpy() for name, w in state.items() if "parametrizations" not in name}
     for name in (CHARACTERS, *(f"{linear}.weight" for linear in linear_shapes(settings))):
-        arrays[name], scales = quantize(arrays[name], settings.weight_bits)
+        arrays[name], scales = rounded_matrix(_layer(net, name), bits) or quantize(
+            arrays[name], bits
+        )
         if scales is not None:
             arrays[f"{name}.scales"] = scales
     return arrays
@@ -57,3 +62,13 @@ def restore(
                     target[row] = torch.tensor(stored[name][stored_criteria.index(criterion)])
         elif name in stored:
             target.copy_(torch.tensor(stored[name]))
+
+
+def train_as_stored(net: BertNet, weights: BertWeights) -> None:
+    """Have a restored net compute with rounded weights, as it will when it is stored again."""
+    for name, matrix in weights.matrices.items():
+        keep_rounded(_layer(net, name), matrix)
+
+
+def _layer(net: BertNet, matrix_name: str) -> nn.Module:
+    return net.get_submodule(matrix_name.removesuffix(".weight"))

@@ -166,6 +166,8 @@ def _make_net(recipe: BertRecipe, criteria: list[str]) -> tuple[BertNet, Any]:
     encoder = bert_storage.empty_encoder(weights)
     net = BertNet(encoder, len(criteria), recipe.objective, has_helper=has_helper)
     bert_storage.restore(net, criteria, weights, list(stored.config["criteria"]))
+    if recipe.export.weight_bits == weights.settings.weight_bits:
+        bert_storage.train_as_stored(net, weights)
     return net, weights.vocabulary
 
 

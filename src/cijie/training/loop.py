@@ -68,7 +68,8 @@ def run_loop(
 
     n_processes, is_main = accelerator.num_processes, accelerator.is_main_process
     batches_per_step = settings.accumulation_steps * n_processes
-    n_steps = math.ceil(len(task.batches) / batches_per_step)
+    n_planned = math.ceil(len(task.batches) / batches_per_step)
+    n_steps = min(settings.max_steps or n_planned, n_planned)
     evaluated_steps = {
         math.ceil(n_steps * (i + 1) / settings.evaluations) for i in range(settings.evaluations)
     }
@@ -86,7 +87,7 @@ def run_loop(
     saved_at, mean_loss = time.monotonic(), math.nan
     while progress.step < n_steps:
         for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
-            group["lr"] = peak * rate_factor(progress.step, n_steps, settings.warmup_share)
+            group["lr"] = peak * rate_factor(progress.step, n_planned, settings.warmup_share)
         first = progress.step * batches_per_step + accelerator.process_index
         for index in range(first, first + batches_per_step, n_processes):
             random = np.random.default_rng([recipe.seed, index])

@@ -50,6 +50,7 @@ class Optimizer(Section):
     max_gradient_norm: NonNegative = 0
     epochs: Positive = 3
     min_steps: Count = 1
+    max_steps: int = Field(default=0, ge=0)
     batch_size: Count = 128
     accumulation_steps: Count = 1
     evaluations: Count = 5
