@@ -32,7 +32,7 @@ _MAX_AUTOMATON_CHARACTERS = 1_200_000
 _MAX_INNER_ENTRIES = 4
 # A soft entry yields where the model gives these log-odds against a cut at its edge, or for a cut
 # inside it. Chosen on dev with benchmarks/dictionary.py.
-_SOFT_EDGE, _SOFT_INSIDE = 1 * SCORE_SCALE, 2 * SCORE_SCALE
+_SOFT_EDGE, _SOFT_INSIDE = 1 * SCORE_SCALE, 1 * SCORE_SCALE
 
 
 def parse_entries(entries: Iterable[Entry]) -> dict[str, tuple[int, ...]]:
