@@ -90,9 +90,11 @@ def teach(recipe: WindowRecipe, data: TrainingData, gold: Sequence[Stream], work
                 with atomic_path(path) as new:
                     new.write_bytes(label(teacher, text, criterion)[offsets - offsets[0]].tobytes())
             # The block's first gap looks like the start of a text, so its score is not used.
-            scores[criterion, units][start + 1 : start + len(offsets)] = np.fromfile(
-                path, np.int16
-            )[1:]
+            block = scores[:, units][:, start + 1 : start + len(offsets)]
+            # What the teacher corrects is mostly a new word, which holds under every criterion
+            # that made the same choice there.
+            is_alike = (block > 0) == (block[criterion] > 0)
+            np.copyto(block, np.fromfile(path, np.int16)[1:], where=is_alike)
             homes[units][start : start + len(offsets)] = criterion
         home_scores = scores[homes[units], np.arange(units.start, units.stop)]
         raw[index] = replace(stream, cuts=home_scores > 0)
