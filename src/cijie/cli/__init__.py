@@ -12,7 +12,7 @@ import warnings
 from collections.abc import Sequence
 
 from cijie import __version__
-from cijie.cli import compare, cut, evaluate, info, serve, train
+from cijie.cli import compare, cut, evaluate, experiment, info, serve, train
 from cijie.errors import CijieError
 from cijie.extras import MissingExtraError
 
@@ -24,6 +24,7 @@ _COMMANDS = {
     "eval": evaluate,
     "info": info,
     "train": train,
+    "experiment": experiment,
     "serve": serve,
 }
 # What a shell reports for a process that SIGINT or SIGPIPE ended.

@@ -94,3 +94,14 @@ def add_corpora(parser: argparse.ArgumentParser) -> None:
         help="plain is words between spaces, slash is word/TAG, underscore is word_TAG "
         "(default: auto, file by file)",
     )
+
+
+def add_overrides(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        dest="overrides",
+        metavar="KEY=VALUE",
+        help="override a setting of the recipe (repeatable)",
+    )

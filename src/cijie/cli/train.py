@@ -6,7 +6,7 @@ from pathlib import Path
 from cijie.cli import options
 from cijie.extras import require
 
-_TRAINING_MODULES = (
+TRAINING_MODULES = (
     "torch",
     "transformers",
     "accelerate",
@@ -43,19 +43,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="print the resolved settings and the size of the data, and train nothing",
     )
-    parser.add_argument(
-        "--set",
-        action="append",
-        default=[],
-        dest="overrides",
-        metavar="KEY=VALUE",
-        help="override a setting of the recipe (repeatable)",
-    )
+    options.add_overrides(parser)
     options.add_corpora(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    require("train", *_TRAINING_MODULES)
+    require("train", *TRAINING_MODULES)
     from cijie.training.run import train
 
     train(

@@ -1,11 +1,12 @@
 """The model card: data, terms, recipe and scores."""
 
-from collections.abc import Sequence
 from statistics import fmean
 
 from cijie.corpus import Score
+from cijie.models.store import is_model
 from cijie.training.checkpoint import Progress
 from cijie.training.data import TrainingData, n_characters
+from cijie.training.markdown import table
 from cijie.training.recipe import BertRecipe, Recipe, WindowRecipe, load_recipe, to_toml
 from cijie.training.start import Origin
 
@@ -17,7 +18,7 @@ def describe_data(data: TrainingData) -> str:
     for name, train in data.train.items():
         counts = len(train), n_characters(train), n_characters(data.dev[name])
         rows.append((name, *(f"{n:,}" for n in (*counts, len(data.word_lists.get(name, ()))))))
-    paragraphs = [_table(rows)]
+    paragraphs = [table(rows)]
     if data.raw:
         size = sum(len(line) for lines in data.raw.values() for line in lines)
         paragraphs.append(f"Raw text: {size:,} characters, in {', '.join(data.raw)}.")
@@ -67,6 +68,11 @@ def _sources(recipe: Recipe, data: TrainingData) -> list[str]:
             "Raw text, and each corpus under the other criteria, are model-labelled by "
             f"`{recipe.teacher.model}`, whose card lists its own data."
         )
+    if isinstance(recipe, BertRecipe) and is_model(recipe.bert.encoder):
+        lines.append(
+            f"This is a later stage: it went on from the weights of `{recipe.bert.encoder}`, "
+            "whose training the steps and settings below leave out."
+        )
     return lines
 
 
@@ -80,7 +86,7 @@ def _scores(progress: Progress, scores: dict[str, dict[str, Score]]) -> str:
     rows = list(zip(*columns, strict=True))
     return (
         f"The stored weights, cutting unspaced text. They are those of step {best['step']} "
-        f"of {progress.step}, the best by dev.\n\n{_table(rows)}"
+        f"of {progress.step}, the best by dev.\n\n{table(rows)}"
     )
 
 
@@ -99,17 +105,11 @@ def _departures(recipe: BertRecipe) -> str:
     ]
     if not rows:
         return "None in the recipe."
-    table = _table([("Setting", "Paper", "This model"), *rows])
+    changes = table([("Setting", "Paper", "This model"), *rows])
     helper = (
         "The paper's model is BERT alone. This one also holds a window net that has seen all the "
         "data. BERT reads its lexicon, trains mostly on the clauses that it finds hard, and is "
         "asked only about those that it doubts. Their scores are added.\n\n"
     )
     docs = "cijie's docs/training.md says what each setting does."
-    return f"{helper if recipe.bert.helper else ''}{table}\n\n{docs}"
-
-
-def _table(rows: Sequence[tuple[str, ...]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    ruled = [rows[0], tuple("-" * width for width in widths), *rows[1:]]
-    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in ruled)
+    return f"{helper if recipe.bert.helper else ''}{changes}\n\n{docs}"

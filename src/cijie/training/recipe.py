@@ -4,7 +4,7 @@ import json
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -25,12 +25,16 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
+Settings = TypeVar("Settings", bound=Section)
+
+
 class Data(Section):
     word_lists: str = ""
     fold_script: bool = True
     bare_line_share: Share = 0.25
     max_train_lines: int = Field(default=0, ge=0)
     max_dev_lines: int = Field(default=0, ge=0)
+    max_test_lines: int = Field(default=0, ge=0)
     terms: str = "Those of the training corpora."
 
 
@@ -130,10 +134,24 @@ class BertRecipe(Recipe):
 
 def load_recipe(name: str, overrides: Sequence[str] = ()) -> WindowRecipe | BertRecipe:
     """Read a bundled recipe or a TOML file, then apply `section.key=value` overrides."""
-    bundled = {path.stem: path for path in sorted(BUNDLED.glob("*.toml"))}
+    path = find_recipe(name, BUNDLED)
+    settings = read_settings(path, overrides)
+    if settings.get("architecture") == "window":
+        return validate(WindowRecipe, settings, name)
+    if settings.get("architecture") == "bert":
+        return validate(BertRecipe, settings, name)
+    raise CijieError(f'{path}: architecture must be "window" or "bert"')
+
+
+def find_recipe(name: str, folder: Path) -> Path:
+    bundled = {path.stem: path for path in sorted(folder.glob("*.toml"))}
     path = bundled.get(name.lower(), Path(name))
     if not path.is_file():
         raise CijieError(f"no recipe {name!r}: give {', '.join(bundled)} or a TOML file")
+    return path
+
+
+def read_settings(path: Path, overrides: Sequence[str]) -> dict[str, Any]:
     try:
         settings = {"name": path.stem, **tomllib.loads("\n".join(read_lines(path)))}
     except tomllib.TOMLDecodeError as error:
@@ -143,10 +161,11 @@ def load_recipe(name: str, overrides: Sequence[str] = ()) -> WindowRecipe | Bert
     version = settings.get("version")
     if isinstance(version, int) and version > RECIPE_VERSION:
         raise CijieError(f"{path} is a version {version} recipe: upgrade cijie to use it")
-    if settings.get("architecture") not in ("window", "bert"):
-        raise CijieError(f'{path}: architecture must be "window" or "bert"')
+    return settings
+
+
+def validate(kind: type[Settings], settings: dict[str, Any], name: str) -> Settings:
     try:
-        kind = WindowRecipe if settings["architecture"] == "window" else BertRecipe
         return kind.model_validate(settings)
     except ValidationError as error:
         faults = (

@@ -4,14 +4,15 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from accelerate import Accelerator
 
-from cijie.corpus import Score, find_corpora, score
+from cijie.corpus import Corpus, Score, find_corpora, score
 from cijie.errors import CijieError
 from cijie.files import atomic_path
 from cijie.models.store import (
@@ -29,7 +30,7 @@ from cijie.training import criteria
 from cijie.training.calibration import fit_calibration
 from cijie.training.card import describe_data, make_card
 from cijie.training.checkpoint import check_resumable
-from cijie.training.data import Sentences, TrainingData, read_data
+from cijie.training.data import Sentences, TrainingData, read_data, thin
 from cijie.training.loop import make_accelerator, run_loop
 from cijie.training.recipe import BertRecipe, Start, WindowRecipe, load_recipe, to_toml
 from cijie.training.start import Origin, find_origin
@@ -39,6 +40,12 @@ from cijie.training.window_task import WindowTask
 
 WORK_FOLDER = "training"
 AnyRecipe = WindowRecipe | BertRecipe
+
+
+class Outcome(NamedTuple):
+    n_steps: int
+    dev: dict[str, Score]
+    test: dict[str, Score]
 
 
 def train(
@@ -61,21 +68,33 @@ def train(
                 f"--criterion names one corpus, and {corpora} holds {', '.join(found)}"
             )
         found = {criterion.strip().lower(): corpus for corpus in found.values()}
-    data = read_data(found, corpora, settings, encoding)
     if dry_run:
+        data = read_data(found, corpora, settings, encoding)
         for model in _models_read(settings).values():
             find_model(model)
         print(f"{to_toml(settings)}\n\n{describe_data(data)}")
-        return
-    # Read now, so that a bad test file is not found only after hours of training.
-    test = {name: corpus.read("test") for name, corpus in found.items() if corpus.has("test")}
+    elif outcome := train_model(settings, found, corpora, out, encoding):
+        mean = fmean(scored.f1 or 0 for scored in outcome.dev.values())
+        print(f"Wrote the model to {out}. Its mean dev F1 is {mean:.2f}.")
 
-    accelerator = make_accelerator(settings)
+
+def train_model(
+    recipe: AnyRecipe, corpora: dict[str, Corpus], root: Path, out: Path, encoding: str
+) -> Outcome | None:
+    """Write the model folder. Of several processes, only the main one gets the outcome."""
+    data = read_data(corpora, root, recipe, encoding)
+    # Read now, so that a bad test file is not found only after hours of training.
+    test = {
+        name: thin(corpus.read("test"), recipe.data.max_test_lines)
+        for name, corpus in corpora.items()
+        if corpus.has("test")
+    }
+    accelerator = make_accelerator(recipe)
     accelerator.print(describe_data(data), flush=True)
-    origin = find_origin(settings.start, data) if settings.start.model else None
-    if summary := _Run(settings, data, origin, out).train(accelerator, test):
-        print(summary)
+    origin = find_origin(recipe.start, data) if recipe.start.model else None
+    outcome = _Run(recipe, data, origin, out).train(accelerator, test)
     accelerator.end_training()
+    return outcome
 
 
 def _settings(recipe: str | None, start: str | None, overrides: Sequence[str]) -> AnyRecipe:
@@ -101,8 +120,7 @@ class _Run:
     origin: Origin | None
     out: Path
 
-    def train(self, accelerator: Accelerator, test: dict[str, Sentences]) -> str | None:
-        """Write the model folder. The main process returns a summary."""
+    def train(self, accelerator: Accelerator, test: dict[str, Sentences]) -> Outcome | None:
         work = self.out / WORK_FOLDER
         checkpoint = work / "checkpoint.safetensors"
         identity = _identity(self.recipe, self.data, accelerator.num_processes)
@@ -118,7 +136,7 @@ class _Run:
 
         def dev_f1() -> dict[str, float]:
             with self._for_dev(task) as folder:
-                return {name: s.f1 or 0 for name, s in _scores(folder, self.data.dev).items()}
+                return {name: s.f1 or 0 for name, s in self._scores(folder, self.data.dev).items()}
 
         progress = run_loop(task, self.recipe, accelerator, checkpoint, identity, dev_f1)
         if not accelerator.is_main_process:
@@ -131,12 +149,19 @@ class _Run:
                 dev[name] = score(gold, ([token.text for token in line] for line in tokens))
                 fitted[name] = fit_calibration(gold, tokens)
         self._write(self.out, task.export(hide_dev_words=False), fitted)
-        scores = {"Dev": dev, "Test": _scores(self.out, test)}
+        scores = {"Dev": dev, "Test": self._scores(self.out, test)}
         card = make_card(self.recipe, self.data, self.origin, progress, scores)
         with atomic_path(self.out / CARD_FILE) as new:
             new.write_text(card, encoding="utf-8")
-        mean = fmean(scored.f1 or 0 for scored in dev.values())
-        return f"Wrote the model to {self.out}. Its mean dev F1 is {mean:.2f}."
+        return Outcome(progress.step, dev, scores["Test"])
+
+    def _scores(self, folder: Path, gold: dict[str, Sentences]) -> dict[str, Score]:
+        scores = {}
+        for name, sentences in gold.items():
+            known = set(chain(*self.data.train[name], self.data.word_lists.get(name, ())))
+            cut = Segmenter(folder, name).cut_batch(map("".join, sentences))
+            scores[name] = score(sentences, cut, known)
+        return scores
 
     def _make_task(self, accelerator: Accelerator, work: Path) -> Task:
         recipe, data, origin = self.recipe, self.data, self.origin
@@ -199,10 +224,18 @@ class _Run:
 
 def _identity(recipe: AnyRecipe, data: TrainingData, n_processes: int) -> dict[str, Any]:
     """All that shapes the training, and so must not change when a run resumes."""
-    free: Any = {"name": True, "checkpoint_seconds": True, "export": True, "data": {"terms"}}
+    free: Any = {
+        "name": True,
+        "checkpoint_seconds": True,
+        "export": True,
+        "data": {"terms", "max_test_lines"},
+    }
     identity = {"the data": data.checksum(), "the number of processes": n_processes}
     for setting, model in _models_read(recipe).items():
         identity[f"the weights of {setting}"] = read_config(find_model(model))["weights_crc32"]
+    if isinstance(recipe, BertRecipe) and is_model(recipe.bert.encoder):
+        # It decides whether the weights are rounded while they train.
+        identity["export.weight_bits"] = recipe.export.weight_bits
     for name, value in recipe.model_dump(mode="json", exclude=free).items():
         is_section = isinstance(value, dict)
         identity |= {f"{name}.{k}": v for k, v in value.items()} if is_section else {name: value}
@@ -217,10 +250,3 @@ def _models_read(recipe: AnyRecipe) -> dict[str, str]:
     elif recipe.teacher:
         models["teacher.model"] = recipe.teacher.model
     return {setting: model for setting, model in models.items() if model}
-
-
-def _scores(folder: Path, gold: dict[str, Sentences]) -> dict[str, Score]:
-    return {
-        name: score(sentences, Segmenter(folder, name).cut_batch(map("".join, sentences)))
-        for name, sentences in gold.items()
-    }

@@ -1,0 +1,1 @@
+"""`cijie experiment`: a grid of recipe variants and seeds, and what their scores show."""

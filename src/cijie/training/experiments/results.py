@@ -1,0 +1,53 @@
+"""results.json: each finished run's recipe and test scores. An experiment resumes from it."""
+
+from pathlib import Path
+from statistics import fmean
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from cijie.errors import CijieError
+from cijie.files import atomic_path
+from cijie.training.experiments.plan import Measure
+
+MEASURES: dict[Measure, str] = {"f1": "F1", "oov_recall": "OOV recall"}
+
+
+class Result(BaseModel):
+    arm: str
+    seed: int
+    n_steps: int
+    scores: dict[str, dict[Measure, float | None]]
+    recipe: dict[str, Any]
+
+    def mean(self, measure: Measure) -> float | None:
+        """Over the criteria that have it: a test set with no new word has no OOV recall."""
+        values = [v for score in self.scores.values() if (v := score.get(measure)) is not None]
+        return fmean(values) if values else None
+
+
+class Results(BaseModel):
+    version: Literal[1] = 1
+    corpora_crc32: int
+    runs: list[Result] = []
+
+    def by_seed(self, arm: str, measure: Measure) -> dict[int, float]:
+        means = {run.seed: run.mean(measure) for run in self.runs if run.arm == arm}
+        return {seed: mean for seed, mean in means.items() if mean is not None}
+
+
+def read_results(path: Path) -> Results:
+    try:
+        return Results.model_validate_json(path.read_bytes())
+    except ValidationError as error:
+        fault = error.errors()[0]
+        if fault["loc"] == ("version",):
+            raise CijieError(f"{path} is from a newer release: upgrade cijie") from None
+        raise CijieError(
+            f"{path} does not hold an experiment's results ({fault['msg']}): choose another --out"
+        ) from None
+
+
+def write_results(path: Path, results: Results) -> None:
+    with atomic_path(path) as new:
+        new.write_text(f"{results.model_dump_json(indent=1)}\n", encoding="utf-8")
