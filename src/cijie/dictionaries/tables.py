@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ _WORD_HEADING = re.compile(
 )
 _FREQUENCY_HEADING = re.compile(r"freq(?:uency)?|[词詞][频頻]", re.IGNORECASE)
 _TITLE_LINES = 5
+_MAX_ROW_LINES = 100
 
 
 class Table(NamedTuple):
@@ -34,7 +36,7 @@ def find_table(rows: dict[int, str], *, is_csv: bool) -> Table | None:
         return 2 * sum(has_shape) > len(has_shape)
 
     for separator in _SEPARATORS:
-        split = {number: _cells(line, separator) for number, line in sample.items()}
+        split = dict(_split_rows(sample, separator))
         for index, (number, cells) in enumerate(islice(split.items(), _TITLE_LINES)):
             # Only titles, which have one cell, may stand above a heading.
             if sum(map(bool, cells)) < 2:
@@ -61,8 +63,8 @@ def find_table(rows: dict[int, str], *, is_csv: bool) -> Table | None:
 
 def read_table(table: Table, rows: dict[int, str], name: str) -> Iterator[tuple[str, bool]]:
     entries = []
-    for number, line in rows.items():
-        cells = dict(enumerate(_cells(line, table.separator)))
+    for number, row in _split_rows(rows, table.separator):
+        cells = dict(enumerate(row))
         if number > table.heading_line and (word := cells.get(table.word_column)):
             is_word = table.frequency_column is None or cells.get(table.frequency_column) != "0"
             entries.append((word, is_word))
@@ -72,6 +74,20 @@ def read_table(table: Table, rows: dict[int, str], name: str) -> Iterator[tuple[
             "words first, or head their column `word`"
         )
     return iter(entries)
+
+
+def _split_rows(rows: dict[int, str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row's first line and cells. A quoted cell may hold line breaks, if its quote closes."""
+    numbers, lines, at = list(rows), list(rows.values()), 0
+    while at < len(lines):
+        cells, n_lines = _cells(lines[at], separator), 1
+        if lines[at].count('"') % 2:
+            following = (f"{line}\n" for line in lines[at : at + _MAX_ROW_LINES])
+            reader = csv.reader(following, delimiter=separator, strict=True)
+            with suppress(csv.Error):
+                cells, n_lines = list(map(str.strip, next(reader))), reader.line_num
+        yield numbers[at], cells
+        at += n_lines
 
 
 def _cells(line: str, separator: str) -> list[str]:
