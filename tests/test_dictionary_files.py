@@ -35,7 +35,7 @@ def read(tmp_path):
         "我的词典\n词性,术语,label\nn,云计算,0\nn,vector search,0\nn,C++,1\n",
         "云计算 5 名词\nvector search 3\tn\nC++ 1 名词\n",
         "序号,词语\n1,云计算\n2,vector search\n3,C++\n",
-        '术语,说明\r\n云计算,"一是\n二是\n\n三是,""四""\n五是"\r\nvector search,"a\nb"\r\nC++,c\r\n',
+        '术语,说明\r\n云计算,"一\n二是\n\n三是,""四""\n五是"\r\nvector search,"a\nb"\r\nC++,c\r\n',
         '术语\t说明\n云计算\t"未完\nvector search\t5" disk\nC++\tc\n',
     ],
 )
