@@ -1,7 +1,8 @@
 """A teacher's scores for the training text under every criterion, and for raw text.
 
 BERT is too slow to label it all. So the teacher's window net labels everything, and the whole
-teacher labels each block of raw text once, under one criterion.
+teacher labels each block of raw text once, under one criterion. Its answers carry over to the
+criteria that had made the same choice.
 """
 
 import zlib
