@@ -13,15 +13,22 @@ with open({source!r}, encoding="utf-8") as lines, open({target!r}, "w", encoding
         out.write(" ".join(rjieba.cut(line.rstrip("\\n"))) + "\\n")
 """
 CIJIE = "from cijie.cli import main; main(['cut', {source!r}, '-o', {target!r}, '-j', 'JOBS'])"
+# What the machine's second core is worth: each of these does the whole file.
+TWO_APART = """
+import subprocess, sys
+command = [sys.executable, "-m", "cijie", "cut", {source!r}, "-o", {target!r}]
+assert not any([run.wait() for run in [subprocess.Popen(command) for _ in range(2)]])
+"""
 
 
 def main() -> None:
     block = "".join(f"{line}\n" for line in timing_lines(parser(__doc__).parse_args())).encode()
     programs = {"rjieba": RJIEBA, **{f"cijie, --jobs {n}": CIJIE.replace("JOBS", n) for n in "12"}}
+    programs["two separate runs of one job"] = TWO_APART
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "text.txt")
-        for megabytes, rounds in ((100, 3), (1000, 1)):
+        for megabytes, rounds in ((100, 5), (1000, 1)):
             with source.open("wb") as file:
                 file.writelines([block] * round(megabytes * 1e6 / len(block)))
             paths = {"source": str(source), "target": os.devnull}
@@ -30,7 +37,8 @@ def main() -> None:
             ]
             best = list(map(min, zip(*runs, strict=True)))
             for name, (seconds, peak) in zip(programs, best, strict=True):
-                rows.append([f"{name}, {megabytes} MB", seconds, best[0][0] / seconds, round(peak)])
+                speed = best[0][0] / seconds * (2 if programs[name] is TWO_APART else 1)
+                rows.append([f"{name}, {megabytes} MB", seconds, speed, round(peak)])
     print_table(["", "Seconds", "× rjieba", "Peak MB of the first process"], rows)
 
 

@@ -24,6 +24,11 @@ def test_jobs_keep_the_order_and_the_dictionary(succeed, tmp_path):
     assert output == succeed(*arguments)
 
 
+def test_jobs_in_threads_keep_the_order(succeed):
+    text = "".join(f"{number}{SENTENCE}\n\n" for number in range(30_000))
+    assert succeed("cut", "--jobs", 2, text=text) == succeed("cut", text=text)
+
+
 def test_one_field_is_cut_and_the_rest_is_untouched(start):
     rest = '"n": 1.10, "big": 1e999, "in": {"text": "}"}'
     lines = [f'{{{rest}, "text" : "{SENTENCE}"}}', "", '{"text": null}', '{"id": 1}']
@@ -54,8 +59,9 @@ def test_a_bad_record_is_named_and_nothing_is_written(fail, tmp_path, jobs, line
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_jobs_end_with_their_parent(start, stop):
-    process = start("cut", "-j", 2, "-o", os.devnull, process_group=0)
+@pytest.mark.parametrize("n_jobs", [2, 4], ids=["threads", "processes"])
+def test_jobs_end_with_their_parent(start, stop, n_jobs):
+    process = start("cut", "-j", n_jobs, "-o", os.devnull, process_group=0)
     # Just enough for the jobs to be starting. A terminal sends Ctrl-C to all of them.
     process.stdin.write(f"{SENTENCE}\n".encode() * 90_000)
     (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)

@@ -9,8 +9,11 @@ from cijie.cli.inputs import check_input, progress, read_batches
 from cijie.cli.output import names_standard_output, open_output
 from cijie.cli.rendering import Renderer
 from cijie.errors import CijieError
+from cijie.models.kernel import IS_COMPILED
 
 _MAX_JOBS = 256
+# Even plain text holds the GIL for about a quarter of its time.
+_MAX_THREADS = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -75,9 +78,12 @@ def run(arguments: argparse.Namespace) -> None:
         batches = read_batches(arguments.files, arguments.encoding, on_read)
         results = (renderer(batch) for batch in batches)
         if arguments.jobs > 1:
-            from cijie.cli.jobs import render_in_jobs
+            from cijie.cli.jobs import render_in_processes, render_in_threads
 
-            results = render_in_jobs(renderer, batches, arguments.jobs)
+            render = (
+                render_in_threads if _suits_threads(arguments, renderer) else render_in_processes
+            )
+            results = render(renderer, batches, arguments.jobs)
         has_warned = False
         with closing(results):
             for data, warning in results:
@@ -85,6 +91,14 @@ def run(arguments: argparse.Namespace) -> None:
                 if warning and not has_warned:
                     warnings.warn(warning, stacklevel=1)
                     has_warned = True
+
+
+def _suits_threads(arguments: argparse.Namespace, renderer: Renderer) -> bool:
+    """Whether so little of the work holds the GIL that these jobs would not queue for it."""
+    has_own_words = arguments.dict or arguments.soft_dict or arguments.pattern
+    needs_python = has_own_words or renderer.as_json or renderer.search or renderer.field
+    is_kernel = IS_COMPILED and renderer.segmenter.info.architecture == "window"
+    return is_kernel and not needs_python and arguments.jobs <= _MAX_THREADS
 
 
 def _check_options(arguments: argparse.Namespace) -> None:

@@ -1,4 +1,4 @@
-"""Render batches in several processes, in order, with a bounded number in flight."""
+"""Render batches in several threads or processes, in order, with a bounded number in flight."""
 
 import multiprocessing
 import os
@@ -7,7 +7,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 
 from cijie.cli.rendering import Batch, Rendered, Renderer
@@ -17,7 +17,15 @@ _TASK_CHARACTERS = 500_000
 _renderer: Renderer
 
 
-def render_in_jobs(
+def render_in_threads(
+    renderer: Renderer, batches: Iterable[Batch], n_jobs: int
+) -> Generator[Rendered, None, None]:
+    """For work that is mostly the kernel's: it releases the GIL, and no text has to be copied."""
+    with ThreadPoolExecutor(n_jobs) as pool:
+        yield from _in_order((pool.submit(renderer, batch) for batch in batches), n_jobs)
+
+
+def render_in_processes(
     renderer: Renderer, batches: Iterable[Batch], n_jobs: int
 ) -> Generator[Rendered, None, None]:
     # A large model takes a minute over a full task, and other jobs would idle.
@@ -26,19 +34,27 @@ def render_in_jobs(
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(n_jobs, context, _start_worker, (renderer,))
-    pending: deque[Future[Rendered]] = deque()
+
+    def submit(task: tuple[str, int, str]) -> Future[Rendered]:
+        with _interrupts_held():
+            return pool.submit(_render, *task)
+
     try:
-        for source, first_line, text in _merged(batches, size):
-            with _interrupts_held():
-                pending.append(pool.submit(_render, source, first_line, text))
-            if len(pending) > 2 * n_jobs:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        yield from _in_order(map(submit, _merged(batches, size)), n_jobs)
     except BrokenExecutor:
         raise CijieError("a job was killed, perhaps for lack of memory: try fewer --jobs") from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _in_order(futures: Iterable[Future[Rendered]], n_jobs: int) -> Iterator[Rendered]:
+    pending: deque[Future[Rendered]] = deque()
+    for future in futures:
+        pending.append(future)
+        if len(pending) > 2 * n_jobs:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
 
 
 @contextmanager
