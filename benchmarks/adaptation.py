@@ -35,7 +35,7 @@ def main() -> None:
             new, new_average = f1(after, name, gold), fmean(f1(after, *i) for i in nine.items())
         # The best on the scored split itself, which is the hardest to beat.
         old, best = max((f1(before, criterion, gold), criterion) for criterion in before.criteria)
-        error_cut = f"{(new - old) / (100 - old):.0%}"
+        error_cut = f"{(new - old) / (100 - old):.1%}"
         rows.append([name, f"{old:.2f} ({best})", new, error_cut, new_average - average, seconds])
     headings = ["F1 before", "F1 after", "Fewer errors", "Change in Avg.9", "Seconds"]
     print_table([arguments.model, *headings], rows)
