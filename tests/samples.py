@@ -53,9 +53,9 @@ def tiny_paper(encoder):
 def train(corpora, out, recipe, *overrides, **options):
     from accelerate.state import AcceleratorState
 
-    from cijie.training import run
+    from cijie.training import command
 
     # Accelerate holds one precision for the whole process, and recipes differ in theirs.
     AcceleratorState._reset_state(reset_partial_state=True)
-    run.train(corpora=corpora, recipe=recipe, out=out, overrides=overrides, **options)
+    command.train(corpora=corpora, recipe=recipe, out=out, overrides=overrides, **options)
     return out

@@ -16,6 +16,18 @@ COMPRESSED_SUFFIXES = (".gz", ".xz", ".bz2")
 _CHUNK_BYTES = 1 << 16
 
 
+class EncodingError(CijieError):
+    """Bytes that do not decode. `fault` is the message without its advice."""
+
+    def __init__(self, fault: str) -> None:
+        super().__init__(fault)
+        self.fault = fault
+
+    def __str__(self) -> str:
+        examples = "utf-8, gb18030, big5 or utf-16"
+        return f"{self.fault}; name the text's encoding with --encoding (such as {examples})"
+
+
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     """Stream the lines of a plain or compressed file, without their ends or a leading BOM."""
     for batch in read_line_batches(path, encoding):
@@ -81,10 +93,7 @@ def stream_line_batches(
                 line_number += len(lines)
                 yield lines
     except UnicodeError:
-        raise CijieError(
-            f"{name}, line {line_number}: not valid {encoding}; name the text's encoding with "
-            "--encoding (such as utf-8, gb18030, big5 or utf-16)"
-        ) from None
+        raise EncodingError(f"{name}, line {line_number}: not valid {encoding}") from None
     if unfinished_length:
         yield ["".join(unfinished)]
 

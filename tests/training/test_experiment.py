@@ -93,6 +93,35 @@ def test_an_experiment_reports_and_resumes(experiment, tmp_path):
     assert "which this recipe lacks" in experiment("--set", "seeds=[3]")[1].err
 
 
+def test_runs_on_other_word_lists_are_never_mixed(experiment, tmp_path):
+    lists = tmp_path / "lists"
+    options = (
+        "--set",
+        f"settings.data.word_lists={lists}",
+        "--set",
+        "arms.long.optimizer.min_steps=2",
+    )
+    assert experiment(*options, "--set", "seeds=[1]")[0] == 0
+    lists.mkdir()
+    (lists / "fine.txt").write_text("北京\n", "utf-8")
+    status, printed = experiment(*options)
+    assert (status, f"data.word_lists = {lists} have changed" in printed.err) == (1, True)
+
+
+def test_each_baseline_gets_a_table_and_unlike_oov_words_a_warning(experiment):
+    recipe = RECIPE.replace('"short"', '["short", "long"]').replace("= 60", "= 2")
+    extra = "data.max_train_lines = 3\nseeds = [1, 2]"
+    printed = experiment("--set", "seeds=[1]", recipe=recipe + extra)[1].out
+    assert printed.count("Over short") == printed.count("Over long") == 2
+    assert printed.count("The arms saw different words") == 1
+
+
+def test_a_recipe_in_another_encoding_is_told_to_be_utf_8(tmp_path):
+    (tmp_path / "mine.toml").write_text("# 实验" + RECIPE, "gbk")
+    with pytest.raises(cijie.CijieError, match="line 1: not valid utf-8; save the recipe as UTF-8"):
+        load_experiment(str(tmp_path / "mine.toml"))
+
+
 @pytest.mark.parametrize(
     ("extra", "message"),
     [
@@ -100,6 +129,10 @@ def test_an_experiment_reports_and_resumes(experiment, tmp_path):
         ("seeds = [7]", "arms.long.seeds"),
         ("seed = 7", "under `seeds`"),
         ('[arms."../up"]', "arms.../up"),
+        ("window.widht = 64", "mine.toml, arm long: window.widht"),
+        ("data.max_test_lines = 5", "the same data.max_test_lines"),
+        ('start.model = "nope"', "nope"),
+        ('start.model = "fast"\nteacher.model = "fast"', "has a teacher"),
     ],
 )
 def test_a_bad_arm_is_refused_before_any_run(experiment, tmp_path, extra, message):

@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from cijie.cli.evaluation import Evaluation
+    from cijie.cli.score_pairs import Evaluation
     from cijie.cli.score_report import print_json, print_table
     from cijie.corpus import find_corpora
 

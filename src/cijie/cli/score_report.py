@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 
-from cijie.cli.evaluation import Evaluation, Result
+from cijie.cli.score_pairs import Evaluation, Result
 from cijie.corpus import Score, averages
 
 _HEADINGS = {

@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     require("train", *TRAINING_MODULES)
-    from cijie.training.run import train
+    from cijie.training.command import train
 
     train(
         corpora=arguments.corpora,

@@ -68,10 +68,10 @@ def score(
             raise CijieError(f"the {side} text ends before sentence {number}")
         if "".join(gold_words) != "".join(words):
             raise CijieError(f"sentence {number}: the predicted words do not spell the gold text")
-        predicted_spans = set(_spans(words))
+        predicted_spans = set(spans_of(words))
         n_gold += len(gold_words)
         n_predicted += len(words)
-        for word, span in zip(gold_words, _spans(gold_words), strict=True):
+        for word, span in zip(gold_words, spans_of(gold_words), strict=True):
             is_correct = span in predicted_spans
             n_correct += is_correct
             if known_words is not None and word not in known_words:
@@ -91,7 +91,7 @@ def averages(values: Mapping[str, float]) -> dict[str, float]:
     }
 
 
-def _spans(words: Sequence[str]) -> Iterable[tuple[int, int]]:
+def spans_of(words: Sequence[str]) -> Iterable[tuple[int, int]]:
     return pairwise(accumulate(map(len, words), initial=0))
 
 

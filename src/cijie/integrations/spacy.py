@@ -20,7 +20,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-__all__ = ["Tokenizer", "create_tokenizer"]
+__all__ = ["Tokenizer"]
 
 
 class Tokenizer:

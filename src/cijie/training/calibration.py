@@ -1,9 +1,8 @@
 """Platt scaling of token confidence, on dev."""
 
-from itertools import accumulate, pairwise
-
 import numpy as np
 
+from cijie.corpus.scoring import spans_of
 from cijie.text.confidence import UNCALIBRATED, Calibration
 from cijie.text.tokens import Token
 from cijie.training.data import Sentences
@@ -16,7 +15,7 @@ def fit_calibration(gold: Sentences, batch: list[list[Token]]) -> Calibration:
     """`batch` holds an uncalibrated model's tokens, with their confidence."""
     rows = []
     for words, tokens in zip(gold, batch, strict=True):
-        right = set(pairwise(accumulate(map(len, words), initial=0)))
+        right = set(spans_of(words))
         rows += [(t.confidence, (t.start, t.end) in right) for t in tokens if t.confidence != 1]
     chances, is_right = np.array(rows, np.float64).reshape(-1, 2).T
     inputs = np.column_stack([np.log(chances / (1 - chances)), np.ones(len(rows))])

@@ -8,6 +8,7 @@ from cijie.training.checkpoint import Progress
 from cijie.training.data import TrainingData, n_characters
 from cijie.training.markdown import table
 from cijie.training.recipe import BertRecipe, Recipe, WindowRecipe, load_recipe, to_toml
+from cijie.training.settings import flatten
 from cijie.training.start import Origin
 
 
@@ -92,10 +93,8 @@ def _scores(progress: Progress, scores: dict[str, dict[str, Score]]) -> str:
 
 def _departures(recipe: BertRecipe) -> str:
     def flat(recipe: Recipe) -> dict[str, object]:
-        sections = recipe.model_dump(exclude={"data": {"terms"}}).items()
-        return {
-            f"{s}.{k}": v for s, keys in sections if isinstance(keys, dict) for k, v in keys.items()
-        }
+        settings = flatten(recipe.model_dump(exclude={"data": {"terms"}}))
+        return {name: value for name, value in settings.items() if "." in name}
 
     paper = flat(load_recipe("paper"))
     rows = [

@@ -1,31 +1,22 @@
 """Recipes: every setting of a training run, read from TOML. docs/training.md lists them."""
 
 import json
-import tomllib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field
 
 from cijie.errors import CijieError
-from cijie.files import read_lines
 from cijie.models.window_weights import MAX_LAYERS, MAX_WIDTH
+from cijie.training.settings import Section, find_recipe, merged, read_settings, validate
 
-RECIPE_VERSION = 1
 BUNDLED = Path(__file__).with_name("recipes")
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[int, Field(ge=1)]
 Positive = Annotated[float, Field(gt=0)]
 NonNegative = Annotated[float, Field(ge=0)]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-
-Settings = TypeVar("Settings", bound=Section)
 
 
 class Data(Section):
@@ -132,61 +123,31 @@ class BertRecipe(Recipe):
     export: Export = Export()
 
 
-def load_recipe(name: str, overrides: Sequence[str] = ()) -> WindowRecipe | BertRecipe:
-    """Read a bundled recipe or a TOML file, then apply `section.key=value` overrides."""
-    path = find_recipe(name, BUNDLED)
-    settings = read_settings(path, overrides)
-    if settings.get("architecture") == "window":
-        return validate(WindowRecipe, settings, name)
+AnyRecipe = WindowRecipe | BertRecipe
+
+
+def load_recipe(name: str, overrides: Sequence[str] = (), *, start: str | None = None) -> AnyRecipe:
+    """A bundled recipe or a TOML file, with `section.key=value` overrides and a model to adapt."""
+    settings = read_settings(find_recipe(name, BUNDLED), overrides)
+    if "arms" in settings:
+        raise CijieError(f"{name} is a recipe for `cijie experiment`")
+    if start:
+        settings = merged(settings, {"start": {"model": start}})
+    return make_recipe(settings, name)
+
+
+def make_recipe(settings: dict[str, Any], name: str) -> AnyRecipe:
+    """`name` is what an error calls the recipe."""
     if settings.get("architecture") == "bert":
         return validate(BertRecipe, settings, name)
-    raise CijieError(f'{path}: architecture must be "window" or "bert"')
-
-
-def find_recipe(name: str, folder: Path) -> Path:
-    bundled = {path.stem: path for path in sorted(folder.glob("*.toml"))}
-    path = bundled.get(name.lower(), Path(name))
-    if not path.is_file():
-        raise CijieError(f"no recipe {name!r}: give {', '.join(bundled)} or a TOML file")
-    return path
-
-
-def read_settings(path: Path, overrides: Sequence[str]) -> dict[str, Any]:
-    try:
-        settings = {"name": path.stem, **tomllib.loads("\n".join(read_lines(path)))}
-    except tomllib.TOMLDecodeError as error:
-        raise CijieError(f"{path}: {error}") from None
-    for override in overrides:
-        _apply(override, settings)
-    version = settings.get("version")
-    if isinstance(version, int) and version > RECIPE_VERSION:
-        raise CijieError(f"{path} is a version {version} recipe: upgrade cijie to use it")
-    return settings
-
-
-def validate(kind: type[Settings], settings: dict[str, Any], name: str) -> Settings:
-    try:
-        return kind.model_validate(settings)
-    except ValidationError as error:
-        faults = (
-            f"{'.'.join(map(str, fault['loc']))}: "
-            + ("no such setting" if fault["type"] == "extra_forbidden" else fault["msg"])
-            for fault in error.errors()
+    if settings.get("architecture") != "window":
+        raise CijieError(f'recipe {name}: architecture must be "window" or "bert"')
+    recipe = validate(WindowRecipe, settings, name)
+    if recipe.start.model and recipe.teacher:
+        raise CijieError(
+            f"recipe {name} has a teacher: to go on from a model, use the recipe adapt"
         )
-        raise CijieError(f"recipe {name}: {'; '.join(faults)}") from None
-
-
-def _apply(override: str, settings: dict[str, Any]) -> None:
-    key, equals, text = override.partition("=")
-    *sections, leaf = key.strip().split(".")
-    for section in sections:
-        settings = settings.setdefault(section, {}) if isinstance(settings, dict) else settings
-    if not equals or not isinstance(settings, dict):
-        raise CijieError(f"--set {override}: expected SECTION.KEY=VALUE")
-    try:
-        settings[leaf] = tomllib.loads(f"value = {text}")["value"]
-    except tomllib.TOMLDecodeError:
-        settings[leaf] = text  # The shell has taken the quotes off a string.
+    return recipe
 
 
 def to_toml(recipe: Recipe) -> str:

@@ -1,27 +1,23 @@
-"""`cijie train`: from a folder of corpora and a recipe to a model folder."""
+"""One training run: from corpora and a recipe to a model folder."""
 
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from statistics import fmean
 from typing import Any, NamedTuple
 
 import torch
 from accelerate import Accelerator
 
-from cijie.corpus import Corpus, Score, find_corpora, score
+from cijie.corpus import Corpus, Score, score
 from cijie.errors import CijieError
 from cijie.files import atomic_path
 from cijie.models.store import (
     CARD_FILE,
     CONFIG_FILE,
     WEIGHTS_FILE,
-    find_model,
-    is_model,
-    read_config,
     write_model,
 )
 from cijie.segmenter import Segmenter
@@ -31,51 +27,21 @@ from cijie.training.calibration import fit_calibration
 from cijie.training.card import describe_data, make_card
 from cijie.training.checkpoint import check_resumable
 from cijie.training.data import Sentences, TrainingData, read_data, thin
+from cijie.training.identity import run_identity
 from cijie.training.loop import make_accelerator, run_loop
-from cijie.training.recipe import BertRecipe, Start, WindowRecipe, load_recipe, to_toml
+from cijie.training.recipe import AnyRecipe, BertRecipe, WindowRecipe, load_recipe
 from cijie.training.start import Origin, find_origin
 from cijie.training.task import Exported, Task
 from cijie.training.window_adaptation import WindowAdaptation
 from cijie.training.window_task import WindowTask
 
 WORK_FOLDER = "training"
-AnyRecipe = WindowRecipe | BertRecipe
 
 
 class Outcome(NamedTuple):
     n_steps: int
     dev: dict[str, Score]
     test: dict[str, Score]
-
-
-def train(
-    *,
-    corpora: Path,
-    recipe: str | None,
-    out: Path,
-    start: str | None = None,
-    criterion: str | None = None,
-    overrides: Sequence[str] = (),
-    dry_run: bool = False,
-    encoding: str = "utf-8",
-    corpus_format: str = "auto",
-) -> None:
-    settings = _settings(recipe, start, overrides)
-    found = find_corpora(corpora, encoding=encoding, format=corpus_format)
-    if criterion is not None:
-        if len(found) > 1 or not criterion.strip():
-            raise CijieError(
-                f"--criterion names one corpus, and {corpora} holds {', '.join(found)}"
-            )
-        found = {criterion.strip().lower(): corpus for corpus in found.values()}
-    if dry_run:
-        data = read_data(found, corpora, settings, encoding)
-        for model in _models_read(settings).values():
-            find_model(model)
-        print(f"{to_toml(settings)}\n\n{describe_data(data)}")
-    elif outcome := train_model(settings, found, corpora, out, encoding):
-        mean = fmean(scored.f1 or 0 for scored in outcome.dev.values())
-        print(f"Wrote the model to {out}. Its mean dev F1 is {mean:.2f}.")
 
 
 def train_model(
@@ -97,22 +63,6 @@ def train_model(
     return outcome
 
 
-def _settings(recipe: str | None, start: str | None, overrides: Sequence[str]) -> AnyRecipe:
-    if not recipe:
-        if not start:
-            raise CijieError("name a --recipe to train a new model, or a model to go on --from")
-        is_bert = read_config(find_model(start))["architecture"] == "bert"
-        recipe = "adapt-bert" if is_bert else "adapt"
-    settings = load_recipe(recipe, overrides)
-    if start:
-        settings = settings.model_copy(
-            update={"start": Start(model=start, like=settings.start.like)}
-        )
-    if settings.start.model and isinstance(settings, WindowRecipe) and settings.teacher:
-        raise CijieError(f"the recipe {recipe} has a teacher: with --from, leave out --recipe")
-    return settings
-
-
 @dataclass(frozen=True)
 class _Run:
     recipe: AnyRecipe
@@ -123,7 +73,7 @@ class _Run:
     def train(self, accelerator: Accelerator, test: dict[str, Sentences]) -> Outcome | None:
         work = self.out / WORK_FOLDER
         checkpoint = work / "checkpoint.safetensors"
-        identity = _identity(self.recipe, self.data, accelerator.num_processes)
+        identity = run_identity(self.recipe, self.data, accelerator.num_processes)
         files = CONFIG_FILE, WEIGHTS_FILE, CARD_FILE
         if checkpoint.exists():
             check_resumable(checkpoint, identity)
@@ -170,7 +120,7 @@ class _Run:
             and origin
             and origin.stored.config.get("bert", {}).get("has_helper")
         ):
-            adapt = _settings("adapt", recipe.start.model, [f"seed={recipe.seed}"])
+            adapt = load_recipe("adapt", [f"seed={recipe.seed}"], start=recipe.start.model)
             _Run(adapt, data, origin, work / "helper").train(accelerator, {})
             accelerator.wait_for_everyone()
         torch.manual_seed(recipe.seed)
@@ -220,33 +170,3 @@ class _Run:
             kept = {name: c for name, c in before["calibration"].items() if name not in names}
             config["calibration"] = kept | fitted
         write_model(folder, config, exported.arrays)
-
-
-def _identity(recipe: AnyRecipe, data: TrainingData, n_processes: int) -> dict[str, Any]:
-    """All that shapes the training, and so must not change when a run resumes."""
-    free: Any = {
-        "name": True,
-        "checkpoint_seconds": True,
-        "export": True,
-        "data": {"terms", "max_test_lines"},
-    }
-    identity = {"the data": data.checksum(), "the number of processes": n_processes}
-    for setting, model in _models_read(recipe).items():
-        identity[f"the weights of {setting}"] = read_config(find_model(model))["weights_crc32"]
-    if isinstance(recipe, BertRecipe) and is_model(recipe.bert.encoder):
-        # It decides whether the weights are rounded while they train.
-        identity["export.weight_bits"] = recipe.export.weight_bits
-    for name, value in recipe.model_dump(mode="json", exclude=free).items():
-        is_section = isinstance(value, dict)
-        identity |= {f"{name}.{k}": v for k, v in value.items()} if is_section else {name: value}
-    return identity
-
-
-def _models_read(recipe: AnyRecipe) -> dict[str, str]:
-    models = {"start.model": recipe.start.model}
-    if isinstance(recipe, BertRecipe):
-        models["bert.helper"] = recipe.bert.helper
-        models["bert.encoder"] = recipe.bert.encoder if is_model(recipe.bert.encoder) else ""
-    elif recipe.teacher:
-        models["teacher.model"] = recipe.teacher.model
-    return {setting: model for setting, model in models.items() if model}

@@ -1,30 +1,26 @@
 """An experiment's recipe, and the runs that it stands for. docs/experiments.md describes it."""
 
-import json
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import Field
 
 from cijie.errors import CijieError
-from cijie.training.recipe import (
-    BertRecipe,
-    Section,
-    WindowRecipe,
-    find_recipe,
-    load_recipe,
-    read_settings,
-    validate,
-)
+from cijie.training.recipe import BUNDLED as TRAINING_RECIPES
+from cijie.training.recipe import AnyRecipe, make_recipe
+from cijie.training.settings import Section, find_recipe, flatten, merged, read_settings, validate
 
 BUNDLED = Path(__file__).with_name("recipes")
 MAX_RUNS = 1000
+# An arm's name becomes a folder's name, a table's cell and a plot's label.
+_ARM_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
+# A process has one precision, and scores compare only on the same test lines.
+_SAME_IN_ALL_ARMS = ("optimizer.cpu_bfloat16", "data.max_test_lines")
 
 Measure = Literal["f1", "oov_recall"]
-# An arm's name becomes a folder's name, a table's cell and a plot's label.
-ArmName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9._-]{0,39}$")]
 
 
 class Experiment(Section):
@@ -32,17 +28,24 @@ class Experiment(Section):
     name: str
     base: str
     seeds: list[int] = Field(min_length=1)
-    baseline: str
+    baseline: str | list[str]
     published: dict[Measure, float] = Field(default_factory=dict)
     settings: dict[str, Any] = Field(default_factory=dict)
-    arms: dict[ArmName, dict[str, Any]] = Field(min_length=1)
+    arms: dict[str, dict[str, Any]] = Field(min_length=1)
+
+    @property
+    def baselines(self) -> list[str]:
+        return [self.baseline] if isinstance(self.baseline, str) else self.baseline
+
+    def own_settings(self, arm: str) -> dict[str, Any]:
+        return {key: value for key, value in self.arms[arm].items() if key != "seeds"}
 
 
 @dataclass(frozen=True)
 class Run:
     arm: str
     seed: int
-    recipe: WindowRecipe | BertRecipe
+    recipe: AnyRecipe
 
     @property
     def name(self) -> str:
@@ -54,26 +57,21 @@ def load_experiment(name: str, overrides: Sequence[str] = ()) -> tuple[Experimen
     path = find_recipe(name, BUNDLED)
     settings = read_settings(path, overrides)
     if "architecture" in settings:
-        raise CijieError(f"{path} is a recipe for `cijie train`: name it as an experiment's `base`")
+        raise CijieError(f"{name} is a recipe for `cijie train`: name it as an experiment's `base`")
     experiment = validate(Experiment, settings, name)
-    if experiment.baseline not in experiment.arms:
+    if not experiment.baselines or not set(experiment.baselines) <= set(experiment.arms):
         raise CijieError(f"recipe {name}: baseline must be one of {', '.join(experiment.arms)}")
-    beside = path.parent / experiment.base
-    base = str(beside) if beside.is_file() else experiment.base
-
-    seeds = {arm: own.get("seeds", experiment.seeds) for arm, own in experiment.arms.items()}
-    for arm, own in seeds.items():
-        if not isinstance(own, list) or not own or any(s not in experiment.seeds for s in own):
-            raise CijieError(f"recipe {name}: arms.{arm}.seeds must be some of the experiment's")
+    seeds = {arm: _seeds_of(arm, experiment, name) for arm in experiment.arms}
     if sum(map(len, seeds.values())) > MAX_RUNS:
         raise CijieError(f"recipe {name}: an experiment has at most {MAX_RUNS} runs")
 
+    beside = path.parent / experiment.base
+    base = beside if beside.is_file() else find_recipe(experiment.base, TRAINING_RECIPES)
+    common = merged(read_settings(base), experiment.settings)
+
     def run(arm: str, seed: int) -> Run:
-        own = {key: value for key, value in experiment.arms[arm].items() if key != "seeds"}
-        if "seed" in own or "seed" in experiment.settings:
-            raise CijieError(f"recipe {name}: list the seeds under `seeds`, not `seed`")
-        changes = [*as_overrides(experiment.settings), *as_overrides(own), f"seed={seed}"]
-        return Run(arm, seed, load_recipe(base, changes))
+        changed = merged(common, experiment.own_settings(arm)) | {"seed": seed}
+        return Run(arm, seed, make_recipe(changed, f"{name}, arm {arm}"))
 
     runs = [
         run(arm, seed)
@@ -81,14 +79,21 @@ def load_experiment(name: str, overrides: Sequence[str] = ()) -> tuple[Experimen
         for arm in experiment.arms
         if seed in seeds[arm]
     ]
-    if len({run.recipe.optimizer.cpu_bfloat16 for run in runs}) > 1:
-        raise CijieError(f"recipe {name}: all arms must have the same optimizer.cpu_bfloat16")
+    for setting in _SAME_IN_ALL_ARMS:
+        if len({flatten(run.recipe.model_dump())[setting] for run in runs}) > 1:
+            raise CijieError(f"recipe {name}: all arms must have the same {setting}")
     return experiment, runs
 
 
-def as_overrides(settings: dict[str, Any], prefix: str = "") -> Iterator[str]:
-    for key, value in settings.items():
-        if isinstance(value, dict):
-            yield from as_overrides(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}={json.dumps(value, ensure_ascii=False, default=str)}"
+def _seeds_of(arm: str, experiment: Experiment, name: str) -> list[int]:
+    if not _ARM_NAME.fullmatch(arm):
+        raise CijieError(
+            f"recipe {name}: arms.{arm}: a name is up to 40 lower-case letters, digits, _ and -"
+        )
+    if "seed" in experiment.arms[arm] or "seed" in experiment.settings:
+        raise CijieError(f"recipe {name}: list the seeds under `seeds`, not `seed`")
+    own = experiment.arms[arm].get("seeds", experiment.seeds)
+    seeds = [seed for seed in experiment.seeds if isinstance(own, list) and seed in own]
+    if not seeds:
+        raise CijieError(f"recipe {name}: arms.{arm}.seeds must list some of the experiment's")
+    return seeds

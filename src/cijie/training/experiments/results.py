@@ -1,5 +1,6 @@
 """results.json: each finished run's recipe and test scores. An experiment resumes from it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import Any, Literal
@@ -8,7 +9,8 @@ from pydantic import BaseModel, ValidationError
 
 from cijie.errors import CijieError
 from cijie.files import atomic_path
-from cijie.training.experiments.plan import Measure
+from cijie.training.experiments.plan import Measure, Run
+from cijie.training.settings import flatten
 
 MEASURES: dict[Measure, str] = {"f1": "F1", "oov_recall": "OOV recall"}
 
@@ -19,6 +21,7 @@ class Result(BaseModel):
     n_steps: int
     scores: dict[str, dict[Measure, float | None]]
     recipe: dict[str, Any]
+    inputs_crc32: dict[str, int] = {}
 
     def mean(self, measure: Measure) -> float | None:
         """Over the criteria that have it: a test set with no new word has no OOV recall."""
@@ -36,7 +39,44 @@ class Results(BaseModel):
         return {seed: mean for seed, mean in means.items() if mean is not None}
 
 
-def read_results(path: Path) -> Results:
+def resume_results(path: Path, corpora_crc32: int, runs: Sequence[Run]) -> Results:
+    """The finished runs, if all of them are among these."""
+    if not path.exists() or not (results := _read_results(path)).runs:
+        return Results(corpora_crc32=corpora_crc32)
+    if results.corpora_crc32 != corpora_crc32:
+        raise CijieError(f"{path} is from other corpora: choose another --out")
+    planned = {(run.arm, run.seed): run.recipe for run in runs}
+    for result in results.runs:
+        if not (recipe := planned.get((result.arm, result.seed))):
+            # Its report would mix runs whose common settings may differ.
+            raise CijieError(
+                f"{path} holds the run {result.arm}-{result.seed}, which this recipe lacks: "
+                "choose another --out"
+            )
+        # Only the stored keys are compared, so that a release may add settings.
+        now = flatten(recipe.model_dump(mode="json"))
+        changed = {
+            key for key, value in flatten(result.recipe).items() if now.get(key, ...) != value
+        }
+        if changed := changed - {"name", "checkpoint_seconds"}:
+            raise CijieError(
+                f"{path} is from an experiment that differs in {', '.join(sorted(changed))}: "
+                "choose another --out"
+            )
+    return results
+
+
+def check_inputs(path: Path, results: Results, inputs_crc32: dict[str, int]) -> None:
+    for result in results.runs:
+        for name, checksum in result.inputs_crc32.items():
+            if inputs_crc32.get(name, checksum) != checksum:
+                raise CijieError(
+                    f"the files of {name} have changed since the runs in {path}: "
+                    "choose another --out"
+                )
+
+
+def _read_results(path: Path) -> Results:
     try:
         return Results.model_validate_json(path.read_bytes())
     except ValidationError as error:

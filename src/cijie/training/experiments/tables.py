@@ -16,29 +16,42 @@ def make_tables(experiment: Experiment, results: Results, n_planned: int) -> str
         "with no correction for the number of arms."
     ]
     for measure, title in MEASURES.items():
-        parts += [f"## {title}", _arms(experiment, results, measure), _criteria(results, measure)]
+        parts += [f"## {title}", _arms(experiment, results, measure)]
+        if measure == "oov_recall" and not _know_the_same_words(results):
+            parts.append(
+                "**The arms saw different words, so each is scored on its own OOV words.**"
+            )
+        parts += [_gains(experiment, results, measure, arm) for arm in experiment.baselines]
+        parts.append(_criteria(results, measure))
         if measure in experiment.published:
             parts.append(_published(experiment, results, measure))
     return "\n\n".join(parts) + "\n"
 
 
 def _arms(experiment: Experiment, results: Results, measure: Measure) -> str:
-    rows = [("Arm", "Seeds", "Mean", "SD", f"Over {experiment.baseline}", "95% interval", "p")]
-    baseline = results.by_seed(experiment.baseline, measure)
+    rows = [("Arm", "Seeds", "Mean", "SD")]
     for arm in experiment.arms:
-        if not (scores := results.by_seed(arm, measure)):
-            continue
-        spread = f"{stdev(scores.values()):.3f}" if len(scores) > 1 else "-"
-        gain = interval = p = "-"
-        if arm != experiment.baseline and (difference := paired_difference(scores, baseline)):
-            gain = f"{difference.mean:+.3f}"
-            if difference.interval:
-                interval = "{:+.3f} to {:+.3f}".format(*difference.interval)
-                p = f"{difference.p:.2g}"
-        rows.append(
-            (arm, str(len(scores)), f"{fmean(scores.values()):.3f}", spread, gain, interval, p)
-        )
+        if scores := results.by_seed(arm, measure).values():
+            spread = f"{stdev(scores):.3f}" if len(scores) > 1 else "-"
+            rows.append((arm, str(len(scores)), f"{fmean(scores):.3f}", spread))
     return table(rows)
+
+
+def _gains(experiment: Experiment, results: Results, measure: Measure, baseline: str) -> str:
+    rows = [("Arm", "Shared seeds", f"Over {baseline}", "95% interval", "p")]
+    for arm in experiment.arms:
+        gain = paired_difference(results.by_seed(arm, measure), results.by_seed(baseline, measure))
+        if gain and arm != baseline:
+            interval = p = "-"
+            if gain.interval:
+                interval, p = "{:+.3f} to {:+.3f}".format(*gain.interval), f"{gain.p:.2g}"
+            rows.append((arm, str(gain.n_pairs), f"{gain.mean:+.3f}", interval, p))
+    return table(rows)
+
+
+def _know_the_same_words(results: Results) -> bool:
+    data = (run.recipe["data"] for run in results.runs)
+    return len({(own["max_train_lines"], own["word_lists"]) for own in data}) == 1
 
 
 def _criteria(results: Results, measure: Measure) -> str:

@@ -1,0 +1,49 @@
+"""What `cijie train` does with its arguments."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+
+from cijie.corpus import find_corpora
+from cijie.errors import CijieError
+from cijie.models.store import find_model, read_config
+from cijie.training.card import describe_data
+from cijie.training.data import read_data
+from cijie.training.identity import model_checksums
+from cijie.training.recipe import load_recipe, to_toml
+from cijie.training.run import train_model
+
+
+def train(
+    *,
+    corpora: Path,
+    recipe: str | None,
+    out: Path,
+    start: str | None = None,
+    criterion: str | None = None,
+    overrides: Sequence[str] = (),
+    dry_run: bool = False,
+    encoding: str = "utf-8",
+    corpus_format: str = "auto",
+) -> None:
+    settings = load_recipe(recipe or _adapting_recipe(start), overrides, start=start)
+    found = find_corpora(corpora, encoding=encoding, format=corpus_format)
+    if criterion is not None:
+        if len(found) > 1 or not criterion.strip():
+            raise CijieError(
+                f"--criterion names one corpus, and {corpora} holds {', '.join(found)}"
+            )
+        found = {criterion.strip().lower(): corpus for corpus in found.values()}
+    if dry_run:
+        data = read_data(found, corpora, settings, encoding)
+        model_checksums(settings)  # Fails on a model that is missing.
+        print(f"{to_toml(settings)}\n\n{describe_data(data)}")
+    elif outcome := train_model(settings, found, corpora, out, encoding):
+        mean = fmean(scored.f1 or 0 for scored in outcome.dev.values())
+        print(f"Wrote the model to {out}. Its mean dev F1 is {mean:.2f}.")
+
+
+def _adapting_recipe(start: str | None) -> str:
+    if not start:
+        raise CijieError("name a --recipe to train a new model, or a model to go on --from")
+    return "adapt-bert" if read_config(find_model(start))["architecture"] == "bert" else "adapt"
