@@ -1,6 +1,8 @@
 """What the benchmarks share. Each takes the corpora's folder: see docs/benchmarks.md."""
 
 import argparse
+import contextlib
+import io
 import subprocess
 import sys
 import time
@@ -31,6 +33,15 @@ def timing_lines(arguments: argparse.Namespace) -> list[str]:
     return [
         "".join(words) for name in ("pku", "msr") for words in found[name].read(arguments.split)
     ]
+
+
+def load_thulac() -> Callable[[str], list[list[str]]]:
+    import thulac
+
+    # THULAC still calls this, which Python 3.8 removed.
+    time.clock = time.perf_counter
+    with contextlib.redirect_stdout(io.StringIO()):
+        return thulac.thulac(seg_only=True).cut
 
 
 def spans_of(words: Sequence[str]) -> set[tuple[int, int]]:

@@ -1,20 +1,23 @@
 """Speed, start-up and memory of `fast` beside jieba, rjieba and THULAC, on one thread."""
 
-import contextlib
-import io
-import time
-
 import jieba
 import rjieba
-import thulac
-from common import best_seconds, line_by_line, parser, print_table, run_python, timing_lines
+from common import (
+    best_seconds,
+    line_by_line,
+    load_thulac,
+    parser,
+    print_table,
+    run_python,
+    timing_lines,
+)
 
 import cijie
 from cijie.models import _kernel, kernel
 from cijie.models.store import read_model
 from cijie.models.window_weights import read_window_weights
 
-# THULAC still calls this, which Python 3.8 removed.
+# As in `load_thulac`.
 CLOCK = "import time; time.clock = time.perf_counter\n"
 FIRST_CUTS = {
     "cijie": "import cijie; cijie.cut('他们在学习中文')",
@@ -28,9 +31,7 @@ def main() -> None:
     lines = timing_lines(parser(__doc__).parse_args())
     n_characters = sum(map(len, lines))
     segmenter = cijie.Segmenter()
-    time.clock = time.perf_counter
-    with contextlib.redirect_stdout(io.StringIO()):
-        thulac_cut = thulac.thulac(seg_only=True).cut
+    thulac_cut = load_thulac()
     jieba.initialize()
 
     cuts = {"cijie": segmenter.cut, "rjieba": rjieba.cut}
