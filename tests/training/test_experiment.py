@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from accelerate.state import AcceleratorState
@@ -6,6 +7,7 @@ from accelerate.state import AcceleratorState
 import cijie
 from cijie.cli import main
 from cijie.training.experiments.plan import load_experiment
+from cijie.training.experiments.results import resume_results
 from cijie.training.experiments.statistics import exceeds, paired_difference
 from cijie.training.markdown import table
 from cijie.training.recipe import load_recipe
@@ -67,6 +69,14 @@ def test_the_ablation_is_seven_arms_of_the_paper_over_its_five_seeds():
         (False, "none"),
         *((True, loss) for loss in ("contrastive", "none", "mse", "cosine", "arccse")),
     }
+
+
+def test_the_published_results_are_the_runs_of_the_small_ablation():
+    path = Path(__file__).parents[2] / "docs/ablation-small/results.json"
+    _, runs = load_experiment("ablation-small")
+    results = resume_results(path, json.loads(path.read_bytes())["corpora_crc32"], runs)
+    assert {(r.arm, r.seed) for r in results.runs} == {(r.arm, r.seed) for r in runs}
+    assert len({result.n_steps for result in results.runs}) == 1
 
 
 def test_an_experiment_reports_and_resumes(experiment, tmp_path):
