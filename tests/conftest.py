@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -5,6 +6,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 from samples import CHARACTERS, TINY_WINDOW, tiny_paper, train, write_corpora
+
+# Tiny models gain nothing from threads, and on a busy machine lose minutes waiting for them.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
