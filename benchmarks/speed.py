@@ -15,7 +15,7 @@ from common import (
 import cijie
 from cijie.models import _kernel, kernel
 from cijie.models.store import read_model
-from cijie.models.window_weights import read_window_weights
+from cijie.models.window.weights import read_window_weights
 
 # As in `load_thulac`.
 CLOCK = "import time; time.clock = time.perf_counter\n"

@@ -10,8 +10,8 @@ from samples import SENTENCE, texts
 
 from cijie.models import _kernel, kernel
 from cijie.models.store import Tensor, find_model, read_model
-from cijie.models.window_reference import ReferenceNet
-from cijie.models.window_weights import N_LEXICON_ROWS, read_window_weights
+from cijie.models.window.reference import ReferenceNet
+from cijie.models.window.weights import N_LEXICON_ROWS, read_window_weights
 from cijie.text import gaps, links
 from cijie.text.kinds import KINDS
 

@@ -9,12 +9,12 @@ from samples import CHARACTERS, sentences, tiny_paper, train
 
 import cijie
 from cijie.corpus import find_corpora, score
-from cijie.models.bert import BertScorer
-from cijie.models.bert_weights import CLS_ID, SEP_ID, read_bert_weights
+from cijie.models.bert.scorer import BertScorer
+from cijie.models.bert.weights import CLS_ID, SEP_ID, read_bert_weights
 from cijie.models.store import read_model, write_model
-from cijie.training import bert_examples
-from cijie.training.bert_encoder import load_encoder
-from cijie.training.bert_task import BertTask
+from cijie.training.bert import examples as bert_examples
+from cijie.training.bert.encoder import load_encoder
+from cijie.training.bert.task import BertTask
 from cijie.training.data import read_data
 from cijie.training.recipe import load_recipe
 from cijie.training.stream import make_stream

@@ -13,7 +13,7 @@ from cijie.corpus import find_corpora, score
 from cijie.training.data import read_data
 from cijie.training.loop import make_accelerator, rate_factor, run_loop
 from cijie.training.recipe import BUNDLED, load_recipe, to_toml
-from cijie.training.window_task import WindowTask
+from cijie.training.window.task import WindowTask
 
 CHECKPOINT = "training/checkpoint.safetensors"
 LAUNCHER = [

@@ -5,7 +5,7 @@ from math import cos, exp, log, radians
 import pytest
 import torch
 
-from cijie.training import objectives
+from cijie.training.bert import objectives
 from cijie.training.recipe import Objective
 
 # The anchors point at 0° and 90°, and their second passes at 60° and 135°. Lengths differ.

@@ -1,4 +1,4 @@
-/* The window net: the twin of window_reference.py. The sizes are those of window_weights.py. */
+/* The window net: the twin of window/reference.py. The sizes are those of window/weights.py. */
 
 enum {
     UNKNOWN_ID = 1,

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import accumulate
 from typing import Protocol
 
-from cijie.models.window_weights import WindowWeights
+from cijie.models.window.weights import WindowWeights
 from cijie.text import gaps, links
 from cijie.text.kinds import KINDS
 
@@ -42,7 +42,7 @@ class Scorer(Protocol):
 def window_net(weights: WindowWeights) -> Scorer:
     if IS_COMPILED:
         return compiled_net(weights, _kernel.INSTRUCTIONS[-1])
-    from cijie.models.window_reference import ReferenceNet
+    from cijie.models.window.reference import ReferenceNet
 
     _warn_once()
     return ReferenceNet(weights)

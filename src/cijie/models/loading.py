@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cijie.models import kernel
 from cijie.models.store import CONFIG_FILE, WEIGHTS_FILE, damaged, find_model, read_model
-from cijie.models.window_weights import read_window_weights
+from cijie.models.window.weights import read_window_weights
 from cijie.text.confidence import UNCALIBRATED, Calibration
 
 
@@ -51,7 +51,7 @@ def _load(folder: Path, _stamp: object) -> Model:
         from cijie.extras import require
 
         require("accurate", "onnxruntime", "onnx")
-        from cijie.models.bert import BertScorer
+        from cijie.models.bert.scorer import BertScorer
 
         scorer, runtime = BertScorer(stored), "ONNX Runtime"
     else:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from cijie.errors import CijieError
-from cijie.models.window_weights import MAX_LAYERS, MAX_WIDTH
+from cijie.models.window.weights import MAX_LAYERS, MAX_WIDTH
 from cijie.training.settings import Section, find_recipe, merged, read_settings, validate
 
 BUNDLED = Path(__file__).with_name("recipes")

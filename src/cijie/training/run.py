@@ -32,8 +32,8 @@ from cijie.training.loop import make_accelerator, run_loop
 from cijie.training.recipe import AnyRecipe, BertRecipe, WindowRecipe, load_recipe
 from cijie.training.start import Origin, find_origin
 from cijie.training.task import Exported, Task
-from cijie.training.window_adaptation import WindowAdaptation
-from cijie.training.window_task import WindowTask
+from cijie.training.window.adaptation import WindowAdaptation
+from cijie.training.window.task import WindowTask
 
 WORK_FOLDER = "training"
 
@@ -133,8 +133,8 @@ class _Run:
                     else WindowTask(recipe, data, work)
                 )
             # Imported here because transformers takes seconds to load.
-            from cijie.training.bert_adaptation import BertAdaptation
-            from cijie.training.bert_task import BertTask
+            from cijie.training.bert.adaptation import BertAdaptation
+            from cijie.training.bert.task import BertTask
 
             return (
                 BertAdaptation(recipe, data, origin, work / "helper")

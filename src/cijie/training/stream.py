@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cijie.models.window_weights import MAX_LAYERS, MAX_WORD_UNITS
+from cijie.models.window.weights import MAX_LAYERS, MAX_WORD_UNITS
 from cijie.text.units import SPACE, find_units
 from cijie.training.data import Sentences
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from torch import nn
 
-from cijie.models.tables import Indices
+from cijie.models.window.lookup import Indices
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from cijie.errors import CijieError
 from cijie.files import atomic_path
 from cijie.training.experiments.plan import Experiment, Run, load_experiment
 from cijie.training.experiments.plot import write_plot
+from cijie.training.experiments.report import make_tables
 from cijie.training.experiments.results import (
     MEASURES,
     Result,
@@ -20,7 +21,6 @@ from cijie.training.experiments.results import (
     resume_results,
     write_results,
 )
-from cijie.training.experiments.tables import make_tables
 from cijie.training.identity import files_checksum, input_checksums
 from cijie.training.markdown import table
 from cijie.training.run import WORK_FOLDER, train_model

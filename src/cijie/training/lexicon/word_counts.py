@@ -7,9 +7,17 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from cijie.models.tables import HAS_LONGER, Ids, Indices, Keys, Table, extend_keys, first_keys
-from cijie.models.window_weights import MAX_WORD_UNITS, UNKNOWN_ID
-from cijie.training.perfect_hash import with_values
+from cijie.models.window.lookup import (
+    HAS_LONGER,
+    Ids,
+    Indices,
+    Keys,
+    Table,
+    extend_keys,
+    first_keys,
+)
+from cijie.models.window.weights import MAX_WORD_UNITS, UNKNOWN_ID
+from cijie.training.lexicon.perfect_hash import with_values
 
 N_FOLDS = 10
 

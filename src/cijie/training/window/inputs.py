@@ -6,16 +6,16 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from cijie.models.tables import Ids, Indices, Table, bigram_keys
-from cijie.models.window_weights import MAX_WORD_UNITS, N_LEXICON_ROWS, SPACE_ID, UNKNOWN_ID
+from cijie.models.window.lookup import Ids, Indices, Table, bigram_keys
+from cijie.models.window.weights import MAX_WORD_UNITS, N_LEXICON_ROWS, SPACE_ID, UNKNOWN_ID
 from cijie.text.units import SPACE
 from cijie.training.data import TrainingData
 from cijie.training.folding import fold_table, vocabulary_pairs
-from cijie.training.lexicon import WordSource
-from cijie.training.perfect_hash import build_table
+from cijie.training.lexicon.counted import WordSource
+from cijie.training.lexicon.perfect_hash import build_table
 from cijie.training.recipe import Window
 from cijie.training.stream import Stream
-from cijie.training.window_net import Rows
+from cijie.training.window.net import Rows
 
 ROW_GAPS = 64
 MAX_IDS = 1 << 16

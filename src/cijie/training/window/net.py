@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from cijie.models.window_weights import (
+from cijie.models.window.weights import (
     ACTIVATION_SCALE,
     BIGRAM_WIDTH,
     KEY_BYTES,

@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cijie.models import kernel
-from cijie.models.bert_graph import make_session
-from cijie.models.bert_inputs import gap_log_odds, word_features
-from cijie.models.bert_weights import (
+from cijie.models.bert.graph import make_session
+from cijie.models.bert.inputs import gap_log_odds, word_features
+from cijie.models.bert.weights import (
     CHARACTERS,
     CLS_ID,
     N_SPECIAL_TOKENS,
@@ -26,8 +26,8 @@ from cijie.models.bert_weights import (
     read_bert_weights,
 )
 from cijie.models.store import StoredModel
-from cijie.models.tables import Matches, Table, id_table, match_words
-from cijie.models.window_weights import read_window_weights
+from cijie.models.window.lookup import Matches, Table, id_table, match_words
+from cijie.models.window.weights import read_window_weights
 from cijie.text.gaps import MAX_SCORE, SCORE_SCALE
 from cijie.text.passages import in_marked_clause, runs, starts_clause, windows
 from cijie.text.units import SPACE, Units, find_units

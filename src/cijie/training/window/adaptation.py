@@ -9,16 +9,16 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from cijie.errors import CijieError
-from cijie.models.tables import Table, id_table
-from cijie.models.window_weights import N_STANDINGS, UNKNOWN_ID, read_window_weights
-from cijie.training.adapted_lexicon import AdaptedLexicon
+from cijie.models.window.lookup import Table, id_table
+from cijie.models.window.weights import N_STANDINGS, UNKNOWN_ID, read_window_weights
 from cijie.training.data import TrainingData
+from cijie.training.lexicon.adapted import AdaptedLexicon
 from cijie.training.recipe import WindowRecipe
 from cijie.training.start import Origin
 from cijie.training.stream import Stream
 from cijie.training.task import Exported
-from cijie.training.window_inputs import MAX_IDS, WindowInputs
-from cijie.training.window_net import (
+from cijie.training.window.inputs import MAX_IDS, WindowInputs
+from cijie.training.window.net import (
     BY_CRITERION,
     FloatWeights,
     Rows,
@@ -27,7 +27,7 @@ from cijie.training.window_net import (
     dequantize,
     quantize,
 )
-from cijie.training.window_task import RowTask
+from cijie.training.window.task import RowTask
 
 _MIN_NEW_CHARACTER_COUNT = 2
 

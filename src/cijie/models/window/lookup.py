@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cijie.models.window_weights import (
+from cijie.models.window.weights import (
     KEY_BYTES,
     MAX_WORD_UNITS,
     N_LENGTHS,

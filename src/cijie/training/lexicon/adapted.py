@@ -7,13 +7,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cijie.models.tables import HAS_LONGER, Ids, Indices, Matches, Table, spread
-from cijie.models.window_weights import KEY_BYTES, N_STANDINGS
-from cijie.training import word_counts
-from cijie.training.perfect_hash import build_table
+from cijie.models.window.lookup import HAS_LONGER, Ids, Indices, Matches, Table, spread
+from cijie.models.window.weights import KEY_BYTES, N_STANDINGS
+from cijie.training.lexicon import word_counts
+from cijie.training.lexicon.perfect_hash import build_table
+from cijie.training.lexicon.word_counts import Counts, Standings
 from cijie.training.start import Origin
 from cijie.training.stream import Stream, bounds
-from cijie.training.word_counts import Counts, Standings
 
 _MOSTLY_A_WORD = 4
 

@@ -8,17 +8,17 @@ import numpy as np
 import torch
 from torch import nn
 
-from cijie.models.tables import Indices, id_table
+from cijie.models.window.lookup import Indices, id_table
 from cijie.text.gaps import SCORE_SCALE
 from cijie.training.data import TrainingData
-from cijie.training.distillation import teach
-from cijie.training.lexicon import Lexicon
-from cijie.training.perfect_hash import with_values
+from cijie.training.lexicon.counted import Lexicon
+from cijie.training.lexicon.perfect_hash import with_values
 from cijie.training.recipe import WindowRecipe
 from cijie.training.stream import PADDING, bounds, make_stream
 from cijie.training.task import Exported
-from cijie.training.window_inputs import ROW_GAPS, WindowInputs, choose_bigrams, choose_vocabulary
-from cijie.training.window_net import WindowNet, quantize
+from cijie.training.window.distillation import teach
+from cijie.training.window.inputs import ROW_GAPS, WindowInputs, choose_bigrams, choose_vocabulary
+from cijie.training.window.net import WindowNet, quantize
 
 
 class RowTask:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.typing import NDArray
 
-from cijie.models.block_quantization import BLOCK, Matrix
+from cijie.models.bert.quantization import BLOCK, Matrix
 from cijie.models.store import StoredModel, damaged
-from cijie.models.window_weights import N_LENGTHS, N_ROLES, N_STANDINGS, check_vocabulary
+from cijie.models.window.weights import N_LENGTHS, N_ROLES, N_STANDINGS, check_vocabulary
 
 PADDING_ID, CLS_ID, SEP_ID = 0, 2, 3
 """Id 1 is the unknown character, as in the window net."""

@@ -12,7 +12,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
-from cijie.models.bert_weights import EMBEDDING_NORM, BertWeights, layer_name
+from cijie.models.bert.weights import EMBEDDING_NORM, BertWeights, layer_name
 
 _CONTRIB = "com.microsoft"
 # With larger weights, sums saturate on processors without VNNI and not on those with it.

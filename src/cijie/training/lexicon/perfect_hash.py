@@ -1,11 +1,11 @@
-"""Builds the tables that cijie.models.tables reads, by hash and displace."""
+"""Builds the tables that cijie.models.window.lookup reads, by hash and displace."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cijie.errors import CijieError
-from cijie.models.tables import Indices, Keys, Table, scale_down, slots_under
-from cijie.models.window_weights import KEY_BYTES
+from cijie.models.window.lookup import Indices, Keys, Table, scale_down, slots_under
+from cijie.models.window.weights import KEY_BYTES
 
 _KEYS_PER_PILOT = 4
 _LOAD = 0.97

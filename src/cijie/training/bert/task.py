@@ -12,17 +12,18 @@ from numpy.typing import NDArray
 from torch import nn
 
 from cijie.errors import CijieError
-from cijie.models.bert_inputs import word_features
-from cijie.models.bert_weights import PADDING_ID, SEP_ID, TAGS, BertSettings, read_bert_weights
-from cijie.models.block_quantization import BLOCK
+from cijie.models.bert.inputs import word_features
+from cijie.models.bert.quantization import BLOCK
+from cijie.models.bert.weights import PADDING_ID, SEP_ID, TAGS, BertSettings, read_bert_weights
 from cijie.models.store import find_model, is_model, read_model
-from cijie.models.tables import Indices, id_table
-from cijie.training import bert_examples, bert_storage
-from cijie.training.bert_encoder import load_encoder
-from cijie.training.bert_helper import Helper, load_helper
-from cijie.training.bert_net import Batch, BertNet
+from cijie.models.window.lookup import Indices, id_table
+from cijie.training.bert import examples as bert_examples
+from cijie.training.bert import storage
+from cijie.training.bert.encoder import load_encoder
+from cijie.training.bert.helper import Helper, load_helper
+from cijie.training.bert.net import Batch, BertNet
+from cijie.training.bert.objectives import NO_TAG
 from cijie.training.data import TrainingData
-from cijie.training.objectives import NO_TAG
 from cijie.training.recipe import BertRecipe
 from cijie.training.stream import Stream, bounds, make_stream
 from cijie.training.task import Exported
@@ -140,7 +141,7 @@ class BertTask(SpanTask):
         )
 
     def export(self, *, hide_dev_words: bool) -> Exported:
-        arrays = bert_storage.to_arrays(self._net, self._settings)
+        arrays = storage.to_arrays(self._net, self._settings)
         arrays = {f"bert.{name}": array for name, array in arrays.items()}
         arrays["bert.vocabulary"] = self._vocabulary
         if self._helper:
@@ -163,11 +164,11 @@ def _make_net(recipe: BertRecipe, criteria: list[str]) -> tuple[BertNet, Any]:
         raise CijieError(
             f"{settings.encoder} needs bert.n_layers = {size[0]} and bert.max_units = {size[1]}"
         )
-    encoder = bert_storage.empty_encoder(weights)
+    encoder = storage.empty_encoder(weights)
     net = BertNet(encoder, len(criteria), recipe.objective, has_helper=has_helper)
-    bert_storage.restore(net, criteria, weights, list(stored.config["criteria"]))
+    storage.restore(net, criteria, weights, list(stored.config["criteria"]))
     if recipe.export.weight_bits == weights.settings.weight_bits:
-        bert_storage.train_as_stored(net, weights)
+        storage.train_as_stored(net, weights)
     return net, weights.vocabulary
 
 

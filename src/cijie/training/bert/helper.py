@@ -11,15 +11,15 @@ from tqdm import tqdm
 
 from cijie.errors import CijieError
 from cijie.models.store import find_model, read_model
-from cijie.models.tables import Table, id_table
-from cijie.models.window_weights import KEY_BYTES, WindowWeights, read_window_weights
-from cijie.training.adapted_lexicon import AdaptedLexicon
+from cijie.models.window.lookup import Table, id_table
+from cijie.models.window.weights import KEY_BYTES, WindowWeights, read_window_weights
 from cijie.training.data import TrainingData
-from cijie.training.lexicon import Lexicon
+from cijie.training.lexicon.adapted import AdaptedLexicon
+from cijie.training.lexicon.counted import Lexicon
 from cijie.training.start import Origin
 from cijie.training.stream import Stream
-from cijie.training.window_inputs import ROW_GAPS, WindowInputs
-from cijie.training.window_net import dequantize, score_rows
+from cijie.training.window.inputs import ROW_GAPS, WindowInputs
+from cijie.training.window.net import dequantize, score_rows
 
 _BATCH_ROWS = 128
 

@@ -4,11 +4,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 from cijie.errors import CijieError
-from cijie.models.bert_weights import read_bert_weights
-from cijie.training import bert_storage
-from cijie.training.bert_helper import adapted_helper
-from cijie.training.bert_net import BertNet
-from cijie.training.bert_task import SpanTask
+from cijie.models.bert.weights import read_bert_weights
+from cijie.training.bert import storage
+from cijie.training.bert.helper import adapted_helper
+from cijie.training.bert.net import BertNet
+from cijie.training.bert.task import SpanTask
 from cijie.training.data import TrainingData
 from cijie.training.recipe import BertRecipe
 from cijie.training.start import Origin
@@ -26,9 +26,9 @@ class BertAdaptation(SpanTask):
         self._origin = origin
         weights = read_bert_weights(origin.stored)
         self._settings = settings = weights.settings
-        encoder = bert_storage.empty_encoder(weights)
+        encoder = storage.empty_encoder(weights)
         net = BertNet(encoder, len(data.criteria), recipe.objective, has_helper=settings.has_helper)
-        bert_storage.restore(net, list(origin.like.values()), weights, origin.criteria)
+        storage.restore(net, list(origin.like.values()), weights, origin.criteria)
         for name, parameter in net.named_parameters():
             parameter.requires_grad_(name.startswith("criterion_"))
         super().__init__(
@@ -46,7 +46,7 @@ class BertAdaptation(SpanTask):
         tensors = self._origin.stored.tensors
         arrays = {name: t.numpy() for name, t in tensors.items() if name.startswith("bert.")}
         for name, trained in self._net.state_dict().items():
-            if name in bert_storage.BY_CRITERION:
+            if name in storage.BY_CRITERION:
                 key = f"bert.{name}"
                 arrays[key] = self._origin.merged(arrays[key], trained.cpu().numpy())
         if self._helper:

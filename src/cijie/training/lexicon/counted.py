@@ -12,7 +12,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from cijie.models.tables import (
+from cijie.models.window.lookup import (
     Ids,
     Indices,
     Keys,
@@ -21,9 +21,8 @@ from cijie.models.tables import (
     spread,
 )
 from cijie.training.data import TrainingData
-from cijie.training.perfect_hash import build_table
-from cijie.training.stream import Stream, bounds, make_stream
-from cijie.training.word_counts import (
+from cijie.training.lexicon.perfect_hash import build_table
+from cijie.training.lexicon.word_counts import (
     Counts,
     Flags,
     Standings,
@@ -34,6 +33,7 @@ from cijie.training.word_counts import (
     own_standing,
     with_standings,
 )
+from cijie.training.stream import Stream, bounds, make_stream
 
 _LONG_WORD_UNITS = 5
 """Words this long that were seen only once hardly ever come again, and are left out."""

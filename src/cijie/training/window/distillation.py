@@ -19,8 +19,8 @@ from cijie.files import atomic_path
 from cijie.models import kernel
 from cijie.models.loading import load_model
 from cijie.models.store import read_model
-from cijie.models.tables import Indices
-from cijie.models.window_weights import read_window_weights
+from cijie.models.window.lookup import Indices
+from cijie.models.window.weights import read_window_weights
 from cijie.training.data import TrainingData
 from cijie.training.folding import fold_table
 from cijie.training.recipe import WindowRecipe

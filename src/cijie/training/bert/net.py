@@ -8,8 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import BertModel
 
-from cijie.models.bert_weights import CLS_ID, N_WORD_FEATURES, PADDING_ID, TAGS
-from cijie.training import objectives
+from cijie.models.bert.weights import CLS_ID, N_WORD_FEATURES, PADDING_ID, TAGS
+from cijie.training.bert import objectives
 from cijie.training.recipe import Objective
 
 

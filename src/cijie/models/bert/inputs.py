@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cijie.models.bert_weights import N_WORD_FEATURES
-from cijie.models.tables import Indices, Matches, spread
-from cijie.models.window_weights import N_LENGTHS, N_ROLES, N_STANDINGS
+from cijie.models.bert.weights import N_WORD_FEATURES
+from cijie.models.window.lookup import Indices, Matches, spread
+from cijie.models.window.weights import N_LENGTHS, N_ROLES, N_STANDINGS
 
 
 def word_features(span: Indices, words: Matches, sizes: Indices) -> NDArray[np.float32]:

@@ -8,16 +8,16 @@ from numpy.typing import NDArray
 from torch import nn
 from transformers import BertConfig, BertModel
 
-from cijie.models.bert_weights import (
+from cijie.models.bert.quantization import quantize
+from cijie.models.bert.weights import (
     CHARACTERS,
     N_SPECIAL_TOKENS,
     BertSettings,
     BertWeights,
     linear_shapes,
 )
-from cijie.models.block_quantization import quantize
-from cijie.training.bert_net import BertNet
-from cijie.training.rounding import keep_rounded, rounded_matrix
+from cijie.training.bert.net import BertNet
+from cijie.training.bert.rounding import keep_rounded, rounded_matrix
 
 BY_CRITERION = ("criterion_tokens", "criterion_rows", "classifier.weight", "classifier.bias")
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.utils import parametrize
 
-from cijie.models.block_quantization import BLOCK, Matrix, encode
+from cijie.models.bert.quantization import BLOCK, Matrix, encode
 
 
 class _Rounding(nn.Module):

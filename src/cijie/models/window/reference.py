@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from cijie.models.tables import Ids, Table, bigram_keys, id_table, match_words
-from cijie.models.window_weights import (
+from cijie.models.window.lookup import Ids, Table, bigram_keys, id_table, match_words
+from cijie.models.window.weights import (
     ACTIVATION_SCALE,
     BIGRAM_WIDTH,
     MAX_ACTIVATION,

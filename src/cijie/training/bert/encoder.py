@@ -11,7 +11,7 @@ from torch import nn
 from transformers import AutoConfig, AutoTokenizer, BertModel
 
 from cijie.errors import CijieError
-from cijie.models.bert_weights import N_SPECIAL_TOKENS, SEP_ID
+from cijie.models.bert.weights import N_SPECIAL_TOKENS, SEP_ID
 from cijie.text.kinds import KINDS
 from cijie.text.units import DIGITS, FOUR_DIGITS, LETTERS, ONE_LETTER
 from cijie.training.folding import fold_table, vocabulary_pairs

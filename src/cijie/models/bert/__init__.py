@@ -1,0 +1,1 @@
+"""The BERT model: its stored tensors, and its runtime on ONNX Runtime."""

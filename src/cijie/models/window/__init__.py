@@ -1,0 +1,1 @@
+"""The window net: its stored tensors, its look-ups and its reference."""

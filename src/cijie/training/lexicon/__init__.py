@@ -1,0 +1,1 @@
+"""Building the table of known words that both architectures read."""
