@@ -11,7 +11,7 @@ from samples import SENTENCE, texts
 from cijie.models import _kernel, kernel
 from cijie.models.store import Tensor, find_model, read_model
 from cijie.models.window.reference import ReferenceNet
-from cijie.models.window.weights import N_LEXICON_ROWS, read_window_weights
+from cijie.models.window.weights import BANK_ROWS, read_window_weights
 from cijie.text import gaps, links
 from cijie.text.kinds import KINDS
 
@@ -23,7 +23,7 @@ def with_random_net(width, n_layers, n_taps):
     random, n = np.random.default_rng(width), BUNDLED.head_bias.shape[0]
     shapes = {
         "characters": (2, BUNDLED.characters.shape[1], n_taps, width),
-        "lexicon_rows": (n, N_LEXICON_ROWS, width),
+        "lexicon_rows": (n, BANK_ROWS * (1 + n_layers % 2), width),
         "input_bias": (n, width),
         "layer_weights": (1, n_layers, width, 3 * width),
         "layer_bias": (n, n_layers, width),

@@ -19,8 +19,8 @@ def edit_config(folder, **changes):
 
 
 def test_a_newer_format_asks_for_an_upgrade(folder):
-    edit_config(folder, format_version=2)
-    with pytest.raises(cijie.ModelError, match=r"format version 2.*upgrade"):
+    edit_config(folder, format_version=99)
+    with pytest.raises(cijie.ModelError, match=r"format version 99.*upgrade"):
         cijie.Segmenter(folder)
 
 

@@ -109,6 +109,7 @@ static int prepare(CompiledNet *self, int n_ids, int n_taps, const char *instruc
         return refuse("unsupported net size");
     const Py_ssize_t n_layers = b[LAYER_BIAS].len / (2 * n_criteria * width);
     const Py_ssize_t layer_bytes = 3 * width * width, set_bytes = width * n_ids * n_taps;
+    const int n_banks = b[LEXICON_ROWS].len > n_criteria * BANK_ROWS * width ? 2 : 1;
     const int shares_layers = b[LAYER_WEIGHTS].len == n_layers * layer_bytes;
     const Table bigrams = table_of(b + BIGRAM_PILOTS, b + BIGRAM_RECORDS, KEY_BYTES + BIGRAM_WIDTH);
     const Table lexicon =
@@ -116,7 +117,7 @@ static int prepare(CompiledNet *self, int n_ids, int n_taps, const char *instruc
     if (n_layers < 1 || n_layers > MAX_LAYERS || n_ids <= UNKNOWN_ID || b[KINDS].len != N_POINTS ||
         b[CHARACTER_SETS].len != n_criteria ||
         !bigrams.n_pilots || !bigrams.n_records || !lexicon.n_pilots || !lexicon.n_records ||
-        b[LEXICON_ROWS].len != n_criteria * N_LEXICON_ROWS * width ||
+        b[LEXICON_ROWS].len != n_criteria * n_banks * BANK_ROWS * width ||
         b[INPUT_BIAS].len != 2 * n_criteria * width ||
         (!shares_layers && b[LAYER_WEIGHTS].len != n_criteria * n_layers * layer_bytes))
         return refuse("the tensors' sizes disagree");
@@ -144,9 +145,9 @@ static int prepare(CompiledNet *self, int n_ids, int n_taps, const char *instruc
     for (Py_ssize_t c = 0; c < n_criteria; c++)
         self->nets[c] = (Net){
             .criterion = (int)c, .width = (int)width, .n_layers = (int)n_layers, .n_taps = n_taps,
-            .bigrams = bigrams, .lexicon = lexicon,
+            .n_banks = n_banks, .bigrams = bigrams, .lexicon = lexicon,
             .characters = (int8_t *)b[CHARACTERS].buf + sets[c] * set_bytes,
-            .lexicon_rows = (int8_t *)b[LEXICON_ROWS].buf + c * N_LEXICON_ROWS * width,
+            .lexicon_rows = (int8_t *)b[LEXICON_ROWS].buf + c * n_banks * BANK_ROWS * width,
             .input_bias = (int16_t *)b[INPUT_BIAS].buf + c * width,
             .layer_weights = layer_weights + (shares_layers ? 0 : c * n_layers * layer_bytes),
             .layer_bias = (int16_t *)b[LAYER_BIAS].buf + c * n_layers * width,

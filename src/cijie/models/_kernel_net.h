@@ -5,8 +5,9 @@ enum {
     KEY_BYTES = 4,
     BIGRAM_WIDTH = 16,
     MAX_WORD_UNITS = 8,
-    N_LEXICON_ROWS = 8 * 8 * 4 * 3,
+    BANK_ROWS = 8 * 8 * 4 * 3,
     HAS_LONGER = 8,
+    SECOND_BANK = 128,
     MAX_WIDTH = 512,
     MAX_LAYERS = 8,
     MAX_SCORE = 32000,
@@ -25,7 +26,7 @@ typedef struct {
 
 /* One criterion's view of a model. */
 typedef struct {
-    int criterion, width, n_layers, n_taps;
+    int criterion, width, n_layers, n_taps, n_banks;
     Table bigrams, lexicon;
     const int8_t *characters, *lexicon_rows, *layer_weights, *head_weights;
     const int16_t *input_bias, *layer_bias;
@@ -82,8 +83,9 @@ INLINE void add_words(const Net *net, int width, Math math, Candidates *open, co
             const uint8_t *record = open->records[i];
             int found = -holds(record, open->keys[i]), shared = record[KEY_BYTES] & found;
             int standing = ((record[own_byte] & found) >> own_shift & 7) * 8 + (shared & 7);
+            standing += (shared & SECOND_BANK) >> 1;
             word_starts[n_words] = open->starts[n_longer] = open->starts[i];
-            standings[n_words] = standing;
+            standings[n_words] = standing & (net->n_banks * 64 - 1);
             open->keys[n_longer] = open->keys[i];
             n_words += standing != 0;
             n_longer += (shared & HAS_LONGER) != 0;

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 FORMAT = "cijie-model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 is version 2 without a second bank of standings, so one reader serves both."""
 CONFIG_FILE, WEIGHTS_FILE, CARD_FILE = "config.json", "model.safetensors", "README.md"
 BUNDLED = Path(__file__).with_name("bundled")
 MAX_WEIGHTS_BYTES = 4 << 30
@@ -108,7 +109,7 @@ def read_config(folder: Path) -> dict[str, Any]:
             f"the model in {folder} has format version {version}, and this cijie reads "
             f"up to version {FORMAT_VERSION}: upgrade cijie"
         )
-    if version != FORMAT_VERSION:
+    if version not in range(1, FORMAT_VERSION + 1):
         raise damaged(folder, f"{CONFIG_FILE} has no valid format_version")
     for key, kind in _CONFIG_TYPES.items():
         if not isinstance(config.get(key), kind):

@@ -21,6 +21,8 @@ Indices = NDArray[np.int64]
 
 HAS_LONGER = 8
 """This bit of a lexicon record's first half-byte says that a longer entry starts the same."""
+SECOND_BANK = 128
+"""This bit of its first byte adds N_STANDINGS to the shared standing."""
 
 
 def id_table(vocabulary: NDArray[np.uint32]) -> Ids:
@@ -83,7 +85,8 @@ class Matches(NamedTuple):
         """Each gap that a word touches (gap i lies before unit i), and the lexicon row it adds."""
         word, place = spread(self.lengths + 1)
         role = (place > 0).astype(np.int64) + (place == self.lengths[word])
-        standing = self.own * N_STANDINGS + self.shared
+        bank, shared = np.divmod(self.shared, N_STANDINGS)
+        standing = (bank * N_STANDINGS + self.own) * N_STANDINGS + shared
         first_row = (standing * N_LENGTHS + np.minimum(self.lengths - 2, N_LENGTHS - 1)) * N_ROLES
         return self.starts[word] + place, first_row[word] + role
 
@@ -94,6 +97,11 @@ def spread(counts: Indices) -> tuple[Indices, Indices]:
     return group, np.arange(len(group)) - (np.cumsum(counts) - counts)[group]
 
 
+def shared_standings(values: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    first = values[:, 0]
+    return np.asarray(first % N_STANDINGS + first // SECOND_BANK * N_STANDINGS, np.uint8)
+
+
 def match_words(lexicon: Table, ids: Ids, criterion: int) -> Matches:
     starts, keys = np.arange(len(ids)), first_keys(ids)
     found = []
@@ -101,9 +109,9 @@ def match_words(lexicon: Table, ids: Ids, criterion: int) -> Matches:
         fits = starts + length <= len(ids)
         starts = starts[fits]
         keys = extend_keys(keys[fits], ids[starts + length - 1])
-        values = lexicon.values(keys).astype(np.int64)
+        values = lexicon.values(keys)
         byte, half = divmod(criterion + 1, 2)
-        own, shared = (values[:, byte] >> 4 * half) % N_STANDINGS, values[:, 0] % N_STANDINGS
+        own, shared = (values[:, byte] >> 4 * half) % N_STANDINGS, shared_standings(values)
         columns = np.stack([starts, np.full_like(starts, length), own, shared])
         found.append(columns[:, (own | shared) > 0])
         goes_on = (values[:, 0] & HAS_LONGER) > 0

@@ -75,5 +75,5 @@ class ReferenceNet:
         keys = bigram_keys(padded[n_taps // 2 - 1 :])[:n_gaps]
         hidden[:, :BIGRAM_WIDTH] += self._bigrams.values(keys).view(np.int8)
         gaps, rows = match_words(self._lexicon, ids, criterion).gap_rows()
-        np.add.at(hidden, gaps + margin, self._lexicon_rows[criterion, rows])
+        np.add.at(hidden, gaps + margin, self._lexicon_rows[criterion].take(rows, 0, mode="wrap"))
         return hidden

@@ -14,10 +14,13 @@ KEY_BYTES = 4
 BIGRAM_WIDTH = 16
 MAX_WORD_UNITS = 8
 N_STANDINGS = 8
-"""A word's standing, in one criterion or in all of them together, is a number below this."""
+"""A word's standing, in one criterion or in all of them together, is a number below this.
+
+A model with general word lists has a second bank of as many shared standings, for their words.
+"""
 N_LENGTHS, N_ROLES = 4, 3
 """Words of 2, 3, 4 or more units; a gap before, inside or after the word."""
-N_LEXICON_ROWS = N_STANDINGS * N_STANDINGS * N_LENGTHS * N_ROLES
+BANK_ROWS = N_STANDINGS * N_STANDINGS * N_LENGTHS * N_ROLES
 MAX_WIDTH, MAX_LAYERS = 512, 8
 
 
@@ -35,6 +38,10 @@ class WindowWeights(NamedTuple):
     layer_bias: Tensor
     head_weights: Tensor
     head_bias: Tensor
+
+    @property
+    def n_banks(self) -> int:
+        return self.lexicon_rows.shape[1] // BANK_ROWS
 
 
 def lexicon_record_bytes(n_criteria: int) -> int:
@@ -57,7 +64,7 @@ def read_window_weights(stored: StoredModel) -> WindowWeights:
         bigram_records=tensor("bigram_records", "U8", None, KEY_BYTES + BIGRAM_WIDTH),
         lexicon_pilots=tensor("lexicon_pilots", "U16", None),
         lexicon_records=tensor("lexicon_records", "U8", None, lexicon_record_bytes(n_criteria)),
-        lexicon_rows=tensor("lexicon_rows", "I8", n_criteria, N_LEXICON_ROWS, width),
+        lexicon_rows=tensor("lexicon_rows", "I8", n_criteria, None, width),
         input_bias=tensor("input_bias", "I16", n_criteria, width),
         layer_weights=tensor("layer_weights", "I8", None, n_layers, width, 3 * width),
         layer_bias=layer_bias,
@@ -72,6 +79,7 @@ def read_window_weights(stored: StoredModel) -> WindowWeights:
         or width > MAX_WIDTH
         or n_layers > MAX_LAYERS
         or n_taps not in (2, 4)
+        or weights.lexicon_rows.shape[1] not in (BANK_ROWS, 2 * BANK_ROWS)
         or weights.layer_weights.shape[0] not in (1, n_criteria)
     ):
         raise damaged(stored.folder, "the window net's sizes are out of range")

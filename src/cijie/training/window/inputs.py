@@ -7,7 +7,7 @@ import torch
 from numpy.typing import NDArray
 
 from cijie.models.window.lookup import Ids, Indices, Table, bigram_keys
-from cijie.models.window.weights import MAX_WORD_UNITS, N_LEXICON_ROWS, SPACE_ID, UNKNOWN_ID
+from cijie.models.window.weights import BANK_ROWS, MAX_WORD_UNITS, SPACE_ID, UNKNOWN_ID
 from cijie.text.units import SPACE
 from cijie.training.data import TrainingData
 from cijie.training.folding import fold_table, vocabulary_pairs
@@ -91,5 +91,5 @@ class WindowInputs:
             bigrams=torch.from_numpy(bigrams.astype(np.int64)),
             has_bigram=torch.from_numpy(has_bigram),
             word_gaps=torch.from_numpy((row * n_gaps + word_gaps)[is_kept]),
-            word_rows=torch.from_numpy((criteria[row] * N_LEXICON_ROWS + word_rows)[is_kept]),
+            word_rows=torch.from_numpy((criteria[row] * BANK_ROWS + word_rows)[is_kept]),
         )
