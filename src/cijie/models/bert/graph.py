@@ -4,14 +4,13 @@ The graph is built from the weights at each load and never read from a model fol
 holds its weights once and cannot bring a computation of its own.
 """
 
-import os
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
+from cijie.models.bert.session import Session
 from cijie.models.bert.weights import EMBEDDING_NORM, BertWeights, layer_name
 
 _CONTRIB = "com.microsoft"
@@ -83,7 +82,7 @@ class _Builder:
         return self.norm(total, f"{name}.LayerNorm")
 
 
-def make_session(weights: BertWeights) -> onnxruntime.InferenceSession:
+def make_session(weights: BertWeights) -> Session:
     builder = _Builder(weights)
     hidden = builder.norm("embeddings", EMBEDDING_NORM)
     for index in range(weights.settings.n_layers):
@@ -101,17 +100,4 @@ def make_session(weights: BertWeights) -> onnxruntime.InferenceSession:
     )
     versions = [helper.make_opsetid("", 20), helper.make_opsetid(_CONTRIB, 1)]
     model = helper.make_model(graph, opset_imports=versions, ir_version=9)
-
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 3
-    # Honour the variable that NumPy and PyTorch users already set; 0 means every core.
-    threads = os.environ.get("OMP_NUM_THREADS", "")
-    options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    return onnxruntime.InferenceSession(
-        model.SerializeToString(),
-        options,
-        providers=["CPUExecutionProvider"],
-        # The fused operator takes several times as long as the two that it replaces.
-        disabled_optimizers=["SkipLayerNormFusion"],
-    )
+    return Session(model.SerializeToString())

@@ -91,8 +91,7 @@ class BertScorer:
             embeddings[:, 2:-1] += features @ self._floats["word_rows"]
             embeddings[:, 2:-1] += self._floats["criterion_rows"][criterion]
         embeddings += self._floats[POSITIONS][: ids.shape[1]] + self._floats[TOKEN_TYPES]
-        logits: NDArray[np.float32] = self._session.run(None, {"embeddings": embeddings})[0]
-        return logits[:, 2:-1]
+        return self._session.run(embeddings=embeddings)[:, 2:-1]
 
     def _word_features(self, symbols: NDArray[np.uint32], criterion: int) -> NDArray[np.float32]:
         n_windows, n_units = symbols.shape
