@@ -4,8 +4,7 @@ import argparse
 from pathlib import Path
 
 from cijie.cli import options
-from cijie.cli.train import TRAINING_MODULES
-from cijie.extras import require
+from cijie.cli.train import prepare_training
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    require("train", *TRAINING_MODULES, "scipy", "matplotlib")
+    prepare_training("scipy", "matplotlib")
     from cijie.training.experiments.grid import run_experiment
 
     run_experiment(

@@ -1,12 +1,14 @@
 """Train a model on segmented corpora. The same command resumes a stopped run."""
 
 import argparse
+import os
 from pathlib import Path
 
 from cijie.cli import options
+from cijie.errors import CijieError
 from cijie.extras import require
 
-TRAINING_MODULES = (
+_TRAINING_MODULES = (
     "torch",
     "transformers",
     "accelerate",
@@ -35,9 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--criterion",
         help="for one corpus, the criterion to add or adapt (default: the file's or folder's name)",
     )
-    parser.add_argument(
-        "--out", type=Path, required=True, metavar="DIR", help="the model folder to write"
-    )
+    parser.add_argument("--out", type=Path, metavar="DIR", help="the model folder to write")
     parser.add_argument(
         "--dry-run",
         action="store_true",
@@ -47,8 +47,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_corpora(parser)
 
 
+def prepare_training(*modules: str) -> None:
+    """Call this before any library for training is imported. `modules` are needed as well."""
+    require("train", *_TRAINING_MODULES, *modules)
+    # Fetching an encoder must do no more than that. By default the hub's client reports on its
+    # surroundings, and transformers asks the hub to convert old weights and open a pull request.
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
+
+
 def run(arguments: argparse.Namespace) -> None:
-    require("train", *TRAINING_MODULES)
+    if arguments.out is None and not arguments.dry_run:
+        raise CijieError("name the model folder to write with --out")
+    prepare_training()
     from cijie.training.command import train
 
     train(

@@ -7,10 +7,11 @@ from statistics import fmean
 from cijie.corpus import find_corpora
 from cijie.errors import CijieError
 from cijie.models.store import find_model, read_config
+from cijie.training.bert.helper import read_helper
 from cijie.training.card import describe_data
 from cijie.training.data import read_data
 from cijie.training.identity import model_checksums
-from cijie.training.recipe import load_recipe, to_toml
+from cijie.training.recipe import BertRecipe, load_recipe, to_toml
 from cijie.training.run import train_model
 
 
@@ -18,7 +19,7 @@ def train(
     *,
     corpora: Path,
     recipe: str | None,
-    out: Path,
+    out: Path | None,
     start: str | None = None,
     criterion: str | None = None,
     overrides: Sequence[str] = (),
@@ -34,9 +35,11 @@ def train(
                 f"--criterion names one corpus, and {corpora} holds {', '.join(found)}"
             )
         found = {criterion.strip().lower(): corpus for corpus in found.values()}
-    if dry_run:
+    if dry_run or out is None:
         data = read_data(found, corpora, settings, encoding)
         model_checksums(settings)  # Fails on a model that is missing.
+        if isinstance(settings, BertRecipe) and settings.bert.helper and not settings.start.model:
+            read_helper(settings.bert.helper, data)
         print(f"{to_toml(settings)}\n\n{describe_data(data)}")
     elif outcome := train_model(settings, found, corpora, out, encoding):
         mean = fmean(scored.f1 or 0 for scored in outcome.dev.values())

@@ -64,7 +64,8 @@ class Helper:
         return {f"window.{name}": array for name, array in arrays.items()}
 
 
-def load_helper(model: str, data: TrainingData, streams: Sequence[Stream]) -> Helper:
+def read_helper(model: str, data: TrainingData) -> WindowWeights:
+    """The window net of `model`, if it can help on `data`."""
     stored = read_model(find_model(model))
     if "window.vocabulary" not in stored.tensors:
         raise CijieError(f"bert.helper: the model {model} holds no window net")
@@ -74,7 +75,11 @@ def load_helper(model: str, data: TrainingData, streams: Sequence[Stream]) -> He
             "which are not these corpora's. Train a helper on them with --recipe window, "
             "and name its folder with --set bert.helper=FOLDER"
         )
-    weights = read_window_weights(stored)
+    return read_window_weights(stored)
+
+
+def load_helper(model: str, data: TrainingData, streams: Sequence[Stream]) -> Helper:
+    weights = read_helper(model, data)
     lexicon = Lexicon(data, streams, id_table(weights.vocabulary.numpy()))
     return Helper(weights, range(len(streams)), lexicon, streams)
 
