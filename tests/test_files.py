@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import io
 import lzma
@@ -54,7 +55,7 @@ def test_only_lf_crlf_and_cr_end_lines_however_the_bytes_arrive(text, bom, size,
 def test_an_undecodable_byte_is_blamed_on_its_line(lines, end, size, encoding_and_fault):
     encoding, fault = encoding_and_fault
     data = "".join(line + end for line in lines).encode(encoding) + fault
-    with pytest.raises(CijieError, match=f"pipe, line {len(lines) + 1}: .*--encoding"):
+    with pytest.raises(CijieError, match=f'pipe, line {len(lines) + 1}: .*encoding="gb18030"'):
         trickled_lines(data, size, encoding)
 
 
@@ -75,6 +76,28 @@ def test_a_damaged_archive_is_named(tmp_path, name, pack, damage):
     (tmp_path / name).write_bytes(damage(pack("一行文字\n".encode() * 99)))
     with pytest.raises(CijieError, match=f"{name}: damaged"):
         list(read_lines(tmp_path / name))
+
+
+@given(
+    lines=st.lists(st.text("词a𠮷", min_size=1), max_size=4),
+    size=st.integers(1, 9),
+    saved_as=st.sampled_from(["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]),
+    named=st.sampled_from(["utf-8", "gbk"]),
+)
+def test_a_bom_settles_the_encoding(lines, size, saved_as, named):
+    assert trickled_lines(("\ufeff" + "\r\n".join(lines)).encode(saved_as), size, named) == lines
+
+
+def test_nothing_is_guessed_without_a_bom():
+    assert trickled_lines(b"a\0b\0", 9, "utf-8") == ["a\0b\0"]
+
+
+@pytest.mark.parametrize(
+    ("pack", "kind"), [(gzip.compress, "gzip"), (lzma.compress, "xz"), (bz2.compress, "bzip2")]
+)
+def test_a_compressed_stream_is_called_so(pack, kind):
+    with pytest.raises(CijieError, match=f"pipe: not text, but {kind} data"):
+        trickled_lines(pack("文字".encode()), 99, "utf-8")
 
 
 @pytest.mark.parametrize("encoding", ["utf-9", "base64", ""])

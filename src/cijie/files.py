@@ -2,30 +2,32 @@
 
 import codecs
 import io
+import json
 import os
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from types import ModuleType
 
-from cijie.errors import CijieError
+from cijie.errors import CijieError, option
 
 MAX_LINE_CHARACTERS = 30_000_000
 COMPRESSED_SUFFIXES = (".gz", ".xz", ".bz2")
 _CHUNK_BYTES = 1 << 16
+_UNPACK = "unpack it first, or give it as a file whose name ends in"
+_NOT_TEXT = {
+    b"\x1f\x8b\x08": f"gzip data; {_UNPACK} .gz",
+    b"\xfd7zXZ\0": f"xz data; {_UNPACK} .xz",
+    b"BZh91AY&SY": f"bzip2 data; {_UNPACK} .bz2",
+    b"\x28\xb5\x2f\xfd": "zstd data; unpack it first",
+    b"PK\x03\x04": "a zip archive or an Office file; unpack it, or save it as text or CSV",
+}
 
 
 class EncodingError(CijieError):
-    """Bytes that do not decode. `fault` is the message without its advice."""
-
-    def __init__(self, fault: str) -> None:
-        super().__init__(fault)
-        self.fault = fault
-
-    def __str__(self) -> str:
-        examples = "utf-8, gb18030, big5 or utf-16"
-        return f"{self.fault}; name the text's encoding with --encoding (such as {examples})"
+    """Bytes that do not decode."""
 
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
@@ -71,13 +73,21 @@ def stream_line_batches(
 ) -> Iterator[list[str]]:
     """Yield the lines that have arrived so far, so that a slow writer never holds one back.
 
-    Only LF, CRLF and CR end a line. `name` stands for the stream in error messages.
+    Only LF, CRLF and CR end a line. A BOM outranks `encoding`. `name` stands for the stream in
+    error messages.
     """
     line_number = 1
     unfinished: list[str] = []
     unfinished_length = 0
+    _check_encoding(encoding)
+    head = _read_head(stream, name)
+    # Its other answers are guesses. UTF-16 that begins with a NUL would pass for UTF-32.
+    marked = json.detect_encoding(head)
+    if marked in ("utf-8-sig", "utf-16") or (marked == "utf-32" and "16" not in encoding):
+        encoding = marked.removesuffix("-sig")
+    chunks = chain([head], iter(lambda: stream.read1(_CHUNK_BYTES), b"")) if head else ()
     try:
-        for text in _with_lf_ends(_decode(stream, encoding, on_read)):
+        for text in _with_lf_ends(_decode(chunks, encoding, on_read)):
             lines = text.split("\n")
             unfinished.append(lines[0])
             unfinished_length += len(lines[0])
@@ -93,21 +103,38 @@ def stream_line_batches(
                 line_number += len(lines)
                 yield lines
     except UnicodeError:
-        raise EncodingError(f"{name}, line {line_number}: not valid {encoding}") from None
+        raise EncodingError(
+            f"{name}, line {line_number}: not valid {encoding}; save it as UTF-8, or name its "
+            f"encoding, as in {option('encoding', 'gb18030')} or {option('encoding', 'big5')}"
+        ) from None
     if unfinished_length:
         yield ["".join(unfinished)]
 
 
-def _decode(
-    stream: io.BufferedIOBase, encoding: str, on_read: Callable[[int], object] | None
-) -> Iterator[str]:
+def _check_encoding(encoding: str) -> None:
     try:
         # Unlike codecs.lookup, this also refuses codecs such as base64 that do not give text.
         "".encode(encoding)
     except LookupError:
-        raise CijieError(f"--encoding: {encoding!r} is not a known text encoding") from None
+        raise CijieError(f"{option('encoding', encoding)}: not a known text encoding") from None
+
+
+def _read_head(stream: io.BufferedIOBase, name: str) -> bytes:
+    """The first bytes, with all of a BOM. A short line is not held back for more."""
+    head = stream.read1(_CHUNK_BYTES)
+    while 0 < len(head) < 4 and b"\n" not in head and (more := stream.read1(_CHUNK_BYTES)):
+        head += more
+    for start, what in _NOT_TEXT.items():
+        if head.startswith(start):
+            raise CijieError(f"{name}: not text, but {what}")
+    return head
+
+
+def _decode(
+    chunks: Iterable[bytes], encoding: str, on_read: Callable[[int], object] | None
+) -> Iterator[str]:
     decoder = codecs.getincrementaldecoder(encoding)()
-    while chunk := stream.read1(_CHUNK_BYTES):
+    for chunk in chunks:
         if on_read:
             on_read(len(chunk))
         state = decoder.getstate()

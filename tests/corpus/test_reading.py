@@ -180,7 +180,7 @@ def test_spellings_of_bmes(read, text):
     ],
 )
 def test_doubtful_files_stop_with_line_cause_and_option(read, text, line, cause):
-    with pytest.raises(CijieError, match=f"sample.txt, line {line}: .*{cause}.*--corpus-format"):
+    with pytest.raises(CijieError, match=f"sample.txt, line {line}: .*{cause}.*format="):
         read(text)
     assert read(text, format="plain") == [row.split() for row in text.splitlines() if row]
 

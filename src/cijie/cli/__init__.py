@@ -13,7 +13,7 @@ from collections.abc import Sequence
 
 from cijie import __version__
 from cijie.cli import compare, cut, evaluate, experiment, info, serve, train
-from cijie.errors import CijieError
+from cijie.errors import CijieError, options_as_flags
 from cijie.extras import MissingExtraError
 
 __all__ = ["main"]
@@ -39,7 +39,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     warnings.formatwarning = _format_warning  # type: ignore[assignment]
     arguments = _parser().parse_args(argv)
     try:
-        arguments.run(arguments)
+        with options_as_flags(encoding="--encoding", format="--corpus-format"):
+            arguments.run(arguments)
         print(end="", flush=True)
     except KeyboardInterrupt:
         return _INTERRUPTED

@@ -1,10 +1,14 @@
 """Options that several commands share."""
 
 import argparse
+from contextlib import AbstractContextManager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from cijie import CijieError, Segmenter, read_dictionary
+from cijie import Segmenter
+from cijie.dictionaries.reading import stream_entries
+from cijie.errors import options_as_flags
 
 CORPUS_FORMATS = ("auto", "plain", "slash", "underscore", "conllu", "bmes")
 
@@ -41,16 +45,12 @@ def add_dictionaries(parser: argparse.ArgumentParser) -> None:
 
 def own_words(arguments: argparse.Namespace) -> dict[str, Any]:
     """The Segmenter's keyword arguments, from the options of `add_dictionaries`."""
-    encoding = arguments.dict_encoding
+    encoding, format = arguments.dict_encoding, arguments.dict_format
 
     def read(paths: list[str]) -> list[str | tuple[str, ...]]:
-        try:
-            files = (
-                read_dictionary(p, encoding=encoding, format=arguments.dict_format) for p in paths
-            )
-            return [entry for entries in files for entry in entries]
-        except CijieError as error:
-            raise CijieError(str(error).replace("--encoding", "--dict-encoding")) from None
+        files = (stream_entries(path, encoding=encoding, format=format) for path in paths)
+        with dictionary_flags():
+            return list(chain.from_iterable(files))
 
     patterns = list(map(argument_text, arguments.pattern))
     return {
@@ -58,6 +58,11 @@ def own_words(arguments: argparse.Namespace) -> dict[str, Any]:
         "soft_words": read(arguments.soft_dict),
         "patterns": patterns,
     }
+
+
+def dictionary_flags() -> AbstractContextManager[None]:
+    """Read dictionaries inside this, so that their messages advise the right flags."""
+    return options_as_flags(encoding="--dict-encoding", format="--dict-format")
 
 
 def make_segmenter(arguments: argparse.Namespace, criterion: str | None = None) -> Segmenter:

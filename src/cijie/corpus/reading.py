@@ -10,7 +10,7 @@ from cijie.corpus.conllu import read_conllu
 from cijie.corpus.detection import TAG_SEPARATORS, detect_format
 from cijie.corpus.lines import LineError
 from cijie.corpus.tagged import read_tagged
-from cijie.errors import CijieError
+from cijie.errors import CijieError, option
 from cijie.files import read_lines
 
 _READERS: dict[str, Callable[[Sequence[str]], Iterable[list[str]]]] = {
@@ -40,5 +40,6 @@ def read_sentences(
         return [list(map(sys.intern, words)) for words in reader(lines) if words]
     except LineError as error:
         raise CijieError(
-            f"{path}, {error}; mend the file, or name its format with --corpus-format ({choices})"
+            f"{path}, {error}; mend the file, or name its format, as in "
+            f"{option('format', 'plain')} (one of {choices})"
         ) from None

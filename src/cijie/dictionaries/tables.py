@@ -2,99 +2,168 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
-from cijie.dictionaries.columns import KNOWN_TAGS, NUMBER, is_heading
+from cijie.dictionaries.rows import NUMBER, Row, as_count, is_mostly, is_value, row_of_cells
 from cijie.errors import CijieError
 
-_SEPARATORS = "\t,;，"
-_WORD_HEADING = re.compile(
-    r"#? ?(?:(?:key)?words?|terms?|entry|token|name|text|phrase"
-    r"|(?:[单單]|[关關][键鍵])?[词詞][语語条條汇彙]?|[术術][语語]|名[称稱])",
+Line = tuple[int, str]
+
+_HEADINGS = {
+    "word": r"(?:key)?words?|terms?|entry|token|name|text|phrase"
+    r"|(?:[单單]|[关關][键鍵])?[词詞][语語条條汇彙]?|[术術][语語]|名[称稱]",
+    "count": r"freq(?:uency)?|count|weight|[词詞][频頻]|[频頻][率次数數]|次[数數]|[权權]重",
+    "tag": r"tag|pos|nature|[词詞]性",
+    "other": r"id|no\.?|index|category|type|label|notes?|description|pinyin|[编編序][号號码碼]"
+    r"|[类類][别別型]|分[类類]|[标標][签籤]|[备備][注註]|[说說]明|[释釋][义義]|拼音|[来來]源",
+}
+_HEADING = re.compile(
+    "#? ?(?:" + "|".join(f"(?P<{kind}>{names})" for kind, names in _HEADINGS.items()) + ")",
     re.IGNORECASE,
 )
-_FREQUENCY_HEADING = re.compile(r"freq(?:uency)?|[词詞][频頻]", re.IGNORECASE)
-_TITLE_LINES = 5
+_IDENTIFIER = re.compile(r"[A-Za-z]{0,4}[-_]?\d[\d.-]*")
+_MISSING = frozenset(["", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none", "无"])
+_SEPARATORS = "\t,;，|"
+_MAX_TITLE_ROWS = 5
 _MAX_ROW_LINES = 100
 
 
 class Table(NamedTuple):
     separator: str
-    heading_line: int = 0
+    last_heading_line: int = 0
     word_column: int = 0
-    frequency_column: int | None = None
+    kinds: tuple[str, ...] = ()
+    """What each column's heading says that it holds."""
 
-
-def find_table(rows: dict[int, str], *, is_csv: bool) -> Table | None:
-    """By a heading that names the column of words, or else by the shape of most rows."""
-    sample = dict(islice(rows.items(), 1000))
-
-    def is_mostly(has_shape: list[bool]) -> bool:
-        return 2 * sum(has_shape) > len(has_shape)
-
-    for separator in _SEPARATORS:
-        split = dict(_split_rows(sample, separator))
-        for index, (number, cells) in enumerate(islice(split.items(), _TITLE_LINES)):
-            # Only titles, which have one cell, may stand above a heading.
-            if sum(map(bool, cells)) < 2:
+    def read(self, lines: Iterable[Line]) -> Iterator[Row]:
+        for number, cells in _split_rows(lines, self.separator):
+            word = "".join(cells[self.word_column : self.word_column + 1])
+            if not word or number <= self.last_heading_line:
                 continue
-            words = [at for at, cell in enumerate(cells) if _WORD_HEADING.fullmatch(cell)]
-            below = [len(row) > 1 for row in split.values()][index:]
-            if words and is_mostly(below) and not any(map(_is_value, cells)):
-                counts = (at for at, cell in enumerate(cells) if _FREQUENCY_HEADING.fullmatch(cell))
-                return Table(separator, number, words[0], next(counts, None))
+            if not self.kinds:
+                yield row_of_cells(word, cells[1:])
+                continue
+            named = dict(zip(self.kinds, cells, strict=False))
+            yield Row(word, as_count(named.get("count", "")), named.get("tag", ""))
+
+
+def count_heading_lines(lines: list[str]) -> int:
+    """For a file that is no table: a first line such as `word`, or down to `word freq tag`."""
+    n_lines = 0
+    for index, line in enumerate(lines[:_MAX_TITLE_ROWS]):
+        kinds = [_kind(cell.strip('"')) for cell in line.split()]
+        # As entries, these would change no cut, so nothing is lost if one was meant as an entry.
+        if kinds[0] == "word" and all(kinds) and (len(kinds) > 1 or index == 0):
+            n_lines = index + 1
+        elif any(map(is_value, line.split())):
             break
-        has_values = [len(cells) > 1 and any(map(_is_value, cells)) for cells in split.values()]
-        is_divided = is_csv and is_mostly([len(cells) > 1 for cells in split.values()])
-        if is_mostly(has_values) or is_divided:
-            # Tabs without a heading are left to jieba's format, unless numbers come first.
-            is_numbered = is_mostly([cells[0].isdecimal() for cells in split.values()])
-            return (
-                Table(separator, frequency_column=1) if separator != "\t" or is_numbered else None
+    return n_lines
+
+
+def find_table(sample: list[Line], name: str, *, is_csv: bool) -> Table | None:
+    """By its heading, or else by the shape of most rows."""
+    for separator in _SEPARATORS:
+        if not any(separator in line for _, line in sample):
+            continue
+        numbers, rows = zip(*_split_rows(sample, separator), strict=True)
+        n_headings = _count_headings(list(rows))
+        body = list(rows[n_headings:])
+        if n_headings:
+            is_table = is_mostly([len(cells) > 1 for cells in rows[n_headings - 1 :]])
+        else:
+            has_values = [len(cells) > 1 and (any(map(is_value, cells))) for cells in body]
+            is_divided = is_mostly([len(cells) > 1 for cells in body])
+            is_expected = (is_csv or separator == "\t") and len(body) > 1
+            is_table = is_mostly(has_values) or (is_divided and is_expected)
+        if not is_table:
+            continue
+        kinds = _column_kinds(list(rows[:n_headings]), body)
+        column = _find_words(kinds, body)
+        if column is None:
+            raise CijieError(
+                f"{name}, line {numbers[max(n_headings - 1, 0)]}: the first column holds numbers, "
+                "ids or tags, and no heading says which holds the words: head that column `word`"
             )
-    if is_csv and sample:
-        first, line = next(iter(sample.items()))
-        return Table(",", first if len(sample) > 1 and is_heading(line.strip('"')) else 0)
+        if n_headings:
+            return Table(separator, numbers[n_headings - 1], column, kinds)
+        # Bare tabs need no table, and may be mixed with lines of other kinds.
+        return None if separator == "\t" else Table(separator)
     return None
 
 
-def read_table(table: Table, rows: dict[int, str], name: str) -> Iterator[tuple[str, bool]]:
-    entries = []
-    for number, row in _split_rows(rows, table.separator):
-        cells = dict(enumerate(row))
-        if number > table.heading_line and (word := cells.get(table.word_column)):
-            is_word = table.frequency_column is None or cells.get(table.frequency_column) != "0"
-            entries.append((word, is_word))
-    if not table.heading_line and 2 * sum(_is_value(word) for word, _ in entries) > len(entries):
-        raise CijieError(
-            f"{name}, line {next(iter(rows))}: the first column holds numbers or tags; put the "
-            "words first, or head their column `word`"
+def _count_headings(rows: list[list[str]]) -> int:
+    """The rows down to the last heading. Only titles and other headings may stand above it."""
+    n_headings, is_first = 0, True
+    top = takewhile(lambda cells: not any(map(is_value, cells)), rows[:_MAX_TITLE_ROWS])
+    for index, cells in enumerate(top):
+        filled, below = {at: cell for at, cell in enumerate(cells) if cell}, rows[index + 1 :]
+        if len(cells) < 2 or (len(filled) < 2 and _kind("".join(cells)) != "word"):
+            continue
+        # A column of categories may well hold 术语, but then it does so again.
+        is_known = [
+            bool(_kind(cell)) and cell not in _column([r for r in below if r != cells], at)
+            for at, cell in filled.items()
+        ]
+        tops_numbers = len(below) > 1 and any(
+            cell.lower() not in _MISSING and all(map(NUMBER.fullmatch, _column(below, at)))
+            for at, cell in filled.items()
         )
-    return iter(entries)
+        is_rule = not "".join(cells).strip("-: ")  # Markdown's
+        if is_mostly(is_known) or (is_first and any(is_known)) or tops_numbers or is_rule:
+            n_headings = index + 1
+        is_first = False
+    return n_headings
 
 
-def _split_rows(rows: dict[int, str], separator: str) -> Iterator[tuple[int, list[str]]]:
+def _column_kinds(headings: list[list[str]], body: list[list[str]]) -> tuple[str, ...]:
+    kinds = []
+    for at in range(max(map(len, headings), default=0)):
+        kind = next(filter(None, map(_kind, reversed(_column(headings, at)))), "")
+        kinds.append(kind or ("" if any(_column(headings + body, at)) else "other"))
+    return tuple(kinds)
+
+
+def _find_words(kinds: tuple[str, ...], body: list[list[str]]) -> int | None:
+    """The column headed so, or else the first, or else the only one that could hold them."""
+    if "word" in kinds:
+        return kinds.index("word")
+    possible = [
+        at
+        for at, kind in enumerate(kinds or [""])
+        if not kind
+        and not is_mostly(
+            [is_value(c) or bool(_IDENTIFIER.fullmatch(c)) for c in _column(body, at)]
+        )
+    ]
+    return possible[0] if len(possible) == 1 or 0 in possible else None
+
+
+def _kind(heading: str) -> str:
+    match = _HEADING.fullmatch(heading)
+    return (match and match.lastgroup) or ""
+
+
+def _column(rows: list[list[str]], at: int) -> list[str]:
+    return [cells[at] if at < len(cells) else "" for cells in rows]
+
+
+def _split_rows(lines: Iterable[Line], separator: str) -> Iterator[tuple[int, list[str]]]:
     """Each row's first line and cells. A quoted cell may hold line breaks, if its quote closes."""
-    numbers, lines, at = list(rows), list(rows.values()), 0
-    while at < len(lines):
-        cells, n_lines = _cells(lines[at], separator), 1
-        if lines[at].count('"') % 2:
-            following = (f"{line}\n" for line in lines[at : at + _MAX_ROW_LINES])
-            reader = csv.reader(following, delimiter=separator, strict=True)
+    remaining, ahead = iter(lines), deque[Line]()
+    while first := (ahead.popleft() if ahead else next(remaining, None)):
+        number, line = first
+        cells = line.split(separator)
+        if '"' in line:
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        if line.count('"') % 2:
+            ahead += islice(remaining, _MAX_ROW_LINES - len(ahead))
+            texts = [f"{text}\n" for _, text in (first, *ahead)]
+            reader = csv.reader(texts, delimiter=separator, strict=True)
             with suppress(csv.Error):
-                cells, n_lines = list(map(str.strip, next(reader))), reader.line_num
-        yield numbers[at], cells
-        at += n_lines
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    if '"' not in line:
-        return list(map(str.strip, line.split(separator)))
-    return list(map(str.strip, next(csv.reader([line], delimiter=separator))))
-
-
-def _is_value(cell: str) -> bool:
-    return cell in KNOWN_TAGS or NUMBER.fullmatch(cell) is not None
+                cells = next(reader)
+                ahead = deque(islice(ahead, reader.line_num - 1, None))
+        yield number, list(map(str.strip, cells))

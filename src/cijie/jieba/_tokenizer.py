@@ -5,11 +5,10 @@ import os
 import re
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import IO, Any
 
-from cijie import Segmenter, read_dictionary
-from cijie.dictionaries.reading import parse_lines, read_entries
+from cijie import Segmenter
+from cijie.dictionaries.reading import JIEBA_OR_TABLE, parse_rows, read_rows, stream_entries
 
 _Span = tuple[int, int]
 _WHITESPACE = re.compile(r"\r\n|\s")
@@ -51,7 +50,7 @@ class Tokenizer:
         criterion: str | None,
         dictionary: str | os.PathLike[str] | None,
     ) -> None:
-        soft = read_dictionary(dictionary, format="jieba") if dictionary else []
+        soft = stream_entries(dictionary, format=JIEBA_OR_TABLE) if dictionary else ()
         self._loaded = Segmenter(model, criterion, words=self._added.values(), soft_words=soft)
         self._choice, self.dictionary = (model, criterion), dictionary
 
@@ -97,11 +96,11 @@ class Tokenizer:
 
     def load_userdict(self, f: str | os.PathLike[str] | Iterable[str | bytes] | IO[Any]) -> None:
         if isinstance(f, str | os.PathLike):
-            entries = read_entries(Path(f), "utf-8", "jieba")
+            rows = read_rows(f, format=JIEBA_OR_TABLE)
         else:
             name = f.name if isinstance(f, io.BufferedReader | io.TextIOWrapper) else "dictionary"
-            entries = parse_lines(list(map(_as_text, f)), str(name), "jieba")
-        is_word = dict(entries)
+            rows = parse_rows(map(_as_text, f), str(name), format=JIEBA_OR_TABLE)
+        is_word = {row.entry: not row.is_deleted for row in rows}
         self._add([entry for entry in is_word if is_word[entry]])
         for entry in is_word:
             if not is_word[entry]:
