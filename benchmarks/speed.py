@@ -13,9 +13,10 @@ from common import (
 )
 
 import cijie
-from cijie.models import _kernel, kernel
+from cijie import engine
 from cijie.models.store import read_model
 from cijie.models.window.weights import read_window_weights
+from cijie.native import _core
 
 # As in `load_thulac`.
 CLOCK = "import time; time.clock = time.perf_counter\n"
@@ -36,9 +37,9 @@ def main() -> None:
 
     cuts = {"cijie": segmenter.cut, "rjieba": rjieba.cut}
     weights = read_window_weights(read_model(segmenter.info.folder))
-    for instructions in _kernel.INSTRUCTIONS[:-1]:
+    for instructions in _core.INSTRUCTIONS[:-1]:
         other = segmenter.variant()
-        other._scorer = kernel.compiled_net(weights, instructions)
+        other._scorer = engine.compiled_net(weights, instructions)
         cuts[f"cijie, {instructions} path"] = other.cut
     seconds = best_seconds({name: line_by_line(cut, lines) for name, cut in cuts.items()}, 15)
     slow = {"jieba": line_by_line(jieba.lcut, lines), "THULAC": line_by_line(thulac_cut, lines)}

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from cijie.engine import joined, keep_matches, may_hold_link, spans, words
 from cijie.errors import CijieError
-from cijie.models.kernel import joined, keep_matches, may_hold_link, spans, words
 from cijie.models.loading import ModelInfo, load_model
 from cijie.models.store import BUNDLED
 from cijie.text import confidence as confidences

@@ -8,8 +8,8 @@ from cijie.cli import options
 from cijie.cli.inputs import check_input, progress, read_batches
 from cijie.cli.output import names_standard_output, open_output
 from cijie.cli.rendering import Renderer
+from cijie.engine import IS_COMPILED
 from cijie.errors import CijieError
-from cijie.models.kernel import IS_COMPILED
 
 _MAX_JOBS = 256
 # Even plain text holds the GIL for about a quarter of its time.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from cijie.models import kernel
+from cijie import engine
 from cijie.models.store import CONFIG_FILE, WEIGHTS_FILE, damaged, find_model, read_model
 from cijie.models.window.weights import read_window_weights
 from cijie.text.confidence import UNCALIBRATED, Calibration
@@ -29,7 +29,7 @@ class ModelInfo:
 
 class Model(NamedTuple):
     info: ModelInfo
-    scorer: kernel.Scorer
+    scorer: engine.Scorer
     calibrations: list[Calibration]
 
 
@@ -44,9 +44,9 @@ def _load(folder: Path, _stamp: object) -> Model:
     """Segmenters share loaded weights; the stamp keeps a rewritten folder from being missed."""
     stored = read_model(folder)
     config = stored.config
-    scorer: kernel.Scorer
+    scorer: engine.Scorer
     if config["architecture"] == "window":
-        scorer, runtime = kernel.window_net(read_window_weights(stored)), kernel.RUNTIME
+        scorer, runtime = engine.window_net(read_window_weights(stored)), engine.RUNTIME
     elif config["architecture"] == "bert":
         from cijie.extras import require
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cijie.models import kernel
+from cijie import engine
 from cijie.models.bert.graph import make_session
 from cijie.models.bert.inputs import gap_log_odds, word_features
 from cijie.models.bert.weights import (
@@ -58,7 +58,7 @@ class BertScorer:
         self._session = make_session(weights)
         if self._settings.has_helper:
             helper = read_window_weights(stored)
-            self._helper = kernel.window_net(helper)
+            self._helper = engine.window_net(helper)
             self._helper_ids = id_table(helper.vocabulary.numpy())
             self._lexicon = Table(helper.lexicon_pilots.numpy(), helper.lexicon_records.numpy())
 

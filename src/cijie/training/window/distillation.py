@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
+from cijie import engine
 from cijie.errors import CijieError
 from cijie.files import atomic_path
-from cijie.models import kernel
 from cijie.models.loading import load_model
 from cijie.models.store import read_model
 from cijie.models.window.lookup import Indices
@@ -57,9 +57,9 @@ def teach(recipe: WindowRecipe, data: TrainingData, gold: Sequence[Stream], work
         )
     stored = read_model(info.folder)
     has_window = "window.vocabulary" in stored.tensors
-    bulk = kernel.window_net(read_window_weights(stored)) if has_window else teacher
+    bulk = engine.window_net(read_window_weights(stored)) if has_window else teacher
 
-    def label(scorer: kernel.Scorer, text: str, criterion: int) -> NDArray[np.int16]:
+    def label(scorer: engine.Scorer, text: str, criterion: int) -> NDArray[np.int16]:
         return np.frombuffer(scorer.score(text, index_of[criterion]), np.int16)
 
     raw = [make_stream([[line] for line in lines]) for lines in data.raw.values() if lines]

@@ -22,13 +22,13 @@ keep_matches: gaps.KeepMatches = gaps.keep_matches
 may_hold_link: Callable[[str], bool] = links.may_hold_link
 
 try:
-    from cijie.models import _kernel
+    from cijie.native import _core
 except ImportError:
     IS_COMPILED, RUNTIME = False, "NumPy reference (the kernel is not compiled)"
 else:
-    IS_COMPILED, RUNTIME = True, f"compiled kernel ({_kernel.INSTRUCTIONS[-1]})"
-    words, spans, joined = _kernel.words, _kernel.spans, _kernel.joined
-    keep_matches, may_hold_link = _kernel.keep_matches, _kernel.may_hold_link
+    IS_COMPILED, RUNTIME = True, f"compiled kernel ({_core.INSTRUCTIONS[-1]})"
+    words, spans, joined = _core.words, _core.spans, _core.joined
+    keep_matches, may_hold_link = _core.keep_matches, _core.may_hold_link
 
 
 class Scorer(Protocol):
@@ -41,7 +41,7 @@ class Scorer(Protocol):
 
 def window_net(weights: WindowWeights) -> Scorer:
     if IS_COMPILED:
-        return compiled_net(weights, _kernel.INSTRUCTIONS[-1])
+        return compiled_net(weights, _core.INSTRUCTIONS[-1])
     from cijie.models.window.reference import ReferenceNet
 
     _warn_once()
@@ -51,7 +51,7 @@ def window_net(weights: WindowWeights) -> Scorer:
 def compiled_net(weights: WindowWeights, instructions: str) -> Scorer:
     buffers = (memoryview(KINDS), *_on_huge_pages([tensor.data for tensor in weights]))
     _, n_ids, n_taps, _ = weights.characters.shape
-    return _kernel.CompiledNet(buffers, n_ids, n_taps, instructions)
+    return _core.CompiledNet(buffers, n_ids, n_taps, instructions)
 
 
 def _on_huge_pages(buffers: list[bytes]) -> list[memoryview]:

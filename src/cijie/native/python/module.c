@@ -1,4 +1,4 @@
-/* The compiled kernel's face to Python. _kernel.pyi lists what it offers. */
+/* The compiled kernel's face to Python. _core.pyi lists what it offers. */
 
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
@@ -27,9 +27,9 @@
 
 enum { N_POINTS = 0x110000, LONG_TEXT = 2048 };
 
-#include "_kernel_math.h"
-#include "_kernel_net.h"
-#include "_kernel_units.h"
+#include "../arithmetic.h"
+#include "../net.h"
+#include "../units.h"
 
 static int refuse(const char *message) {
     PyErr_SetString(PyExc_ValueError, message);
@@ -51,7 +51,7 @@ static int read_text(PyObject *string, Text *text) {
     return text->length > INT32_MAX ? refuse("the text is too long") : 0;
 }
 
-#include "_kernel_gaps.h"
+#include "gaps.h"
 
 /* The kinds table, then the fields of WindowWeights. */
 enum {
@@ -269,7 +269,7 @@ static PyMethodDef functions[] = {
 
 static PyTypeObject net_type = {
     PyVarObject_HEAD_INIT(NULL, 0)
-    .tp_name = "cijie.models._kernel.CompiledNet",
+    .tp_name = "cijie.native._core.CompiledNet",
     .tp_basicsize = sizeof(CompiledNet),
     .tp_flags = Py_TPFLAGS_DEFAULT,
     .tp_new = net_new,
@@ -278,9 +278,9 @@ static PyTypeObject net_type = {
 };
 
 static PyModuleDef definition = {
-    PyModuleDef_HEAD_INIT, .m_name = "_kernel", .m_size = -1, .m_methods = functions};
+    PyModuleDef_HEAD_INIT, .m_name = "_core", .m_size = -1, .m_methods = functions};
 
-PyMODINIT_FUNC PyInit__kernel(void) {
+PyMODINIT_FUNC PyInit__core(void) {
     PyObject *names = PyTuple_New(n_usable_paths());
     for (int i = 0; names && i < n_usable_paths(); i++)
         if (PyTuple_SetItem(names, i, PyUnicode_FromString(PATHS[i].name))) Py_CLEAR(names);

@@ -1,0 +1,1 @@
+"""The compiled core. Only cijie.engine imports it."""
