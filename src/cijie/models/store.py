@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import safetensors
-
 from cijie.errors import ModelError
+from cijie.models.tensors import Tensor as Tensor
+from cijie.models.tensors import read_tensors
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -22,8 +22,6 @@ CONFIG_FILE, WEIGHTS_FILE, CARD_FILE = "config.json", "model.safetensors", "READ
 BUNDLED = Path(__file__).with_name("bundled")
 MAX_WEIGHTS_BYTES = 4 << 30
 
-_DTYPES = {"I8": "i1", "U8": "u1", "I16": "<i2", "U16": "<u2", "I32": "<i4", "U32": "<u4"}
-_DTYPES |= {"F16": "<f2", "F32": "<f4"}
 _CONFIG_TYPES = {
     "name": str,
     "architecture": str,
@@ -32,20 +30,6 @@ _CONFIG_TYPES = {
     "terms": str,
     "weights_crc32": int,
 }
-
-
-@dataclass(frozen=True)
-class Tensor:
-    """Plain bytes with a shape, so that the kernel's path need not import NumPy."""
-
-    dtype: str
-    shape: tuple[int, ...]
-    data: bytes
-
-    def numpy(self) -> "NDArray[Any]":
-        import numpy as np
-
-        return np.frombuffer(self.data, _DTYPES[self.dtype]).reshape(self.shape)
 
 
 @dataclass(frozen=True)
@@ -142,14 +126,12 @@ def read_model(folder: Path) -> StoredModel:
         raise damaged(folder, f"{WEIGHTS_FILE} is missing")
     if path.stat().st_size > MAX_WEIGHTS_BYTES:
         raise ModelError(f"{path} is over the limit of {MAX_WEIGHTS_BYTES >> 30} GB")
-    data = path.read_bytes()
-    if zlib.crc32(data) != config["weights_crc32"]:
-        raise damaged(folder, f"{WEIGHTS_FILE} does not match the checksum in {CONFIG_FILE}")
     try:
-        entries = safetensors.deserialize(data)
-    except safetensors.SafetensorError as error:
-        raise damaged(folder, f"{WEIGHTS_FILE} cannot be read ({error})") from None
-    tensors = {name: Tensor(t["dtype"], tuple(t["shape"]), t["data"]) for name, t in entries}
+        tensors, checksum = read_tensors(path)
+    except ValueError as error:
+        raise damaged(folder, f"{WEIGHTS_FILE} cannot be read: {error}") from None
+    if checksum != config["weights_crc32"]:
+        raise damaged(folder, f"{WEIGHTS_FILE} does not match the checksum in {CONFIG_FILE}")
     return StoredModel(folder, config, tensors)
 
 
