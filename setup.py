@@ -1,16 +1,86 @@
-"""Builds the kernel. All else is in pyproject.toml."""
+"""Builds the compiled core from every C file under src/cijie/native. All else is in pyproject.toml.
 
-import os
+The C holds no copy of a constant or a Unicode table: it includes a header made from the Python.
+"""
+
+import ast
+import json
+import runpy
+from contextlib import suppress
+from pathlib import Path
 
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
-kernel = Extension(
+PACKAGE = Path("src/cijie")
+# Each public upper-case int or ASCII str that these assign becomes a macro of the same name.
+CONSTANTS = [
+    "text/gaps.py",
+    "text/confidence.py",
+    "text/dictionary.py",
+    "text/links.py",
+    "text/matching.py",
+    "text/rules.py",
+    "text/search.py",
+    "text/units.py",
+    "models/window/weights.py",
+    "models/window/lookup.py",
+]
+PAGE = 256
+
+
+def macros():
+    """Only the assignments are run, since a build has none of the modules' dependencies."""
+    values = {}
+    for name in CONSTANTS:
+        for statement in ast.parse((PACKAGE / name).read_bytes()).body:
+            if isinstance(statement, ast.Assign):
+                with suppress(NameError):
+                    exec(ast.unparse(statement), values)
+    for name, value in values.items():
+        if name.isupper() and name[0] != "_":
+            if isinstance(value, int):
+                yield f"#define {name} ({value})"
+            elif isinstance(value, str) and value.isascii():
+                yield f"#define {name} {json.dumps(value)}"
+
+
+def paged(name, table):
+    """A table of all code points as its distinct pages, and the page for each run of them."""
+    pages = {}
+    index = [pages.setdefault(table[i : i + PAGE], len(pages)) for i in range(0, len(table), PAGE)]
+    yield f"const uint8_t {name}_PAGE_OF[] = {{{','.join(map(str, index))}}};"
+    yield f"const uint8_t {name}_PAGES[][{PAGE}] = {{"
+    yield from (f"{{{','.join(map(str, page))}}}," for page in pages)
+    yield "};"
+
+
+class BuildCore(build_ext):
+    def build_extension(self, extension):
+        tables = runpy.run_path(str(PACKAGE / "text/kinds.py"))
+        folder = Path(self.build_temp)
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "constants.h").write_text("\n".join([*macros(), ""]))
+        lines = [*paged("KIND", tables["KINDS"]), *paged("FAMILY", tables["FAMILIES"]), ""]
+        (folder / "unicode_tables.h").write_text("\n".join(lines))
+        extension.include_dirs.append(str(folder))
+        # Some Pythons build extensions at -O2, which leaves the loops unvectorised.
+        is_msvc = self.compiler.compiler_type == "msvc"
+        flags = ["/std:c11", "/utf-8"] if is_msvc else ["-std=c11", "-O3", "-fvisibility=hidden"]
+        extension.extra_compile_args[:0] = flags
+        super().build_extension(extension)
+
+
+def files(*patterns):
+    return sorted(path.as_posix() for pattern in patterns for path in PACKAGE.glob(pattern))
+
+
+core = Extension(
     "cijie.native._core",
-    sources=["src/cijie/native/python/module.c"],
-    # Some Pythons build extensions at -O2, which leaves the kernel's loops unvectorised.
-    extra_compile_args=[] if os.name == "nt" else ["-O3"],
-    # Without a compiler the install still succeeds, and runs on the NumPy reference.
+    sources=files("native/**/*.c"),
+    depends=files("native/**/*.h", "text/kinds.json", *CONSTANTS),
+    # Without a compiler the install still succeeds, and runs on the reference.
     optional=True,
 )
 
-setup(ext_modules=[kernel])
+setup(ext_modules=[core], cmdclass={"build_ext": BuildCore})

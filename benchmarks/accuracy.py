@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 import cijie
 from cijie.corpus import averages, find_corpora, find_word_lists, read_words, score
 from cijie.text.gaps import words as words_of
-from cijie.text.links import keep_links_whole
+from cijie.text.rules import apply_rules
 from cijie.text.units import find_units
 
 
@@ -19,7 +19,7 @@ def with_rules_corrected(gold: list[str], tokens: list[cijie.Token]) -> list[str
     text = "".join(gold)
     units = find_units(text)
     rules = units.to_gaps(np.zeros(max(len(units.symbols) - 1, 0), np.int16))
-    keep_links_whole(text, rules)
+    apply_rules(text, rules)
     gold_cuts, cuts = np.zeros((2, len(text) + 1), np.int16)
     gold_cuts[list(accumulate(map(len, gold), initial=0))] = 1
     cuts[[token.end for token in tokens]] = 1

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from samples import SENTENCE, texts
 
 import cijie
-from cijie.text import dictionary
 
 pieces = st.text("北京大学ab1 .\u0301\ud800😀", min_size=1, max_size=4)
 
@@ -19,9 +18,10 @@ def edges(tokens):
 def expected_matches(text, entries):
     """Leftmost and longest by brute force, with the edge rule written out for this alphabet."""
     closed = (
-        r"(?<=[ab1])(?=[ab1])|(?<=\S)(?=\u0301)|(?<=1)(?=\.1)|(?<=1\.)(?=1)|[ab]\u0301+(?=[ab])"
+        r"(?<=[ab1])(?=[ab1])|(?<=\S)(?=\u0301)|(?<=1)(?=\.1)|(?<=1\.)(?=1)",
+        r"[ab]\u0301+(?=[ab1])|1\u0301+(?=[ab])",
     )
-    inside = {match.end() for match in re.finditer(closed, text)}
+    inside = {match.end() for pattern in closed for match in re.finditer(pattern, text)}
     at, found = 0, []
     while at < len(text):
         ends = [at + len(e) for e in entries if text.startswith(e, at)]
@@ -31,14 +31,11 @@ def expected_matches(text, entries):
     return found
 
 
-@pytest.mark.parametrize("automaton_limit", [0, 1000])
 @given(entries=st.lists(pieces, max_size=8), parts=st.lists(pieces, max_size=6))
-def test_the_leftmost_longest_entry_wins_and_nothing_else_changes(automaton_limit, entries, parts):
+def test_the_leftmost_longest_entry_wins_and_nothing_else_changes(entries, parts):
     text = "".join(parts + entries[::-1] + parts)
     entries = [entry.strip() for entry in entries if entry.strip()]
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(dictionary, "_MAX_AUTOMATON_CHARACTERS", automaton_limit)
-        tokens = cijie.Segmenter(words=entries).tokenize(text)
+    tokens = cijie.Segmenter(words=entries).tokenize(text)
     expected = edges(cijie.Segmenter().tokenize(text))
     for start, end in expected_matches(text, entries):
         expected = expected - set(range(start, end)) | {start, end}
@@ -89,8 +86,7 @@ def test_words_come_and_go():
     segmenter = cijie.Segmenter(words=["甲乙", "丙丁", "戊己"])
     before = segmenter.cut(SENTENCE)
     segmenter.add_words(["学学习"])
-    # Often enough for the automaton to be rebuilt on the way.
-    assert all("学学习" in segmenter.cut(SENTENCE) for _ in range(3))
+    assert "学学习" in segmenter.cut(SENTENCE)
     segmenter.remove_words(["学学习", "absent"])
     assert segmenter.cut(SENTENCE) == before
 

@@ -50,9 +50,7 @@ class Renderer:
         if self.as_json:
             batch = segmenter.tokenize_batch(texts, confidence=self.confidence)
             return [as_record(tokens, confidence=self.confidence) for tokens in batch]
-        if self.search:
-            return [self.separator.join(segmenter.cut_for_search(text)) for text in texts]
-        return segmenter.cut_joined(texts, self.separator)
+        return segmenter.cut_joined(texts, self.separator, search=self.search)
 
     def _records(self, batch: Batch, field: str) -> tuple[list[str], str | None]:
         lines, found, warning = list(batch.lines), {}, None

@@ -25,6 +25,11 @@ class ModelInfo:
     criteria: dict[str, str]
     """Each criterion, and a line on what sets it apart."""
     terms: str
+    weights_crc32: int = 0
+    is_parallel: bool = False
+    """Whether threads cut at once: the whole cut runs in the core, without the GIL."""
+    is_slow: bool = False
+    """Whether it cuts thousands of characters a second, not millions."""
 
 
 class Model(NamedTuple):
@@ -56,6 +61,7 @@ def _load(folder: Path, _stamp: object) -> Model:
         scorer, runtime = BertScorer(stored), "ONNX Runtime"
     else:
         raise damaged(folder, f"unknown architecture {config['architecture']!r}")
+    is_in_core = engine.IS_COMPILED and config["architecture"] == "window"
     info = ModelInfo(
         name=config["name"],
         folder=folder,
@@ -65,6 +71,10 @@ def _load(folder: Path, _stamp: object) -> Model:
         default_criterion=config["default_criterion"],
         criteria=config["criteria"],
         terms=config["terms"],
+        weights_crc32=config["weights_crc32"],
+        is_parallel=is_in_core,
+        is_slow=not is_in_core,
     )
     fitted = config["calibration"]
-    return Model(info, scorer, [fitted.get(name, UNCALIBRATED) for name in info.criteria])
+    calibrations = [fitted.get(name, UNCALIBRATED) for name in info.criteria]
+    return Model(info, scorer, calibrations)

@@ -1,20 +1,27 @@
-/* The window net: the twin of window/reference.py. The sizes are those of window/weights.py. */
+/* The window net. Twin: models/window/reference.py. */
+#pragma once
+
+#include "units.h"
+
+#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#define IS_X86_64
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define IS_ARM64
+#endif
+
+/* MSVC lets any function use any instruction. */
+#if defined(__GNUC__) || defined(__clang__)
+#define USING(instructions) __attribute__((target(instructions)))
+#define PRAGMA(text) _Pragma(#text)
+#define UNROLL(n) PRAGMA(GCC unroll n)
+#else
+#define USING(instructions)
+#define UNROLL(n)
+#endif
 
 enum {
-    UNKNOWN_ID = 1,
-    KEY_BYTES = 4,
-    BIGRAM_WIDTH = 16,
-    MAX_WORD_UNITS = 8,
-    BANK_ROWS = 8 * 8 * 4 * 3,
-    HAS_LONGER = 8,
-    SECOND_BANK = 128,
-    MAX_WIDTH = 512,
-    MAX_LAYERS = 8,
-    MAX_SCORE = 32000,
     /* Gaps are scored a block at a time, so that the vectors stay in the first-level cache. */
     BLOCK_GAPS = 256,
-    /* Room on each side of a block, and of a text's ids, that spares the loops their checks. */
-    SLACK = MAX_LAYERS + MAX_WORD_UNITS + 8,
     BLOCK_ROOM = BLOCK_GAPS + 2 * SLACK,
 };
 
@@ -33,163 +40,46 @@ typedef struct {
     int head_bias;
 } Net;
 
-static const uint8_t NO_VALUE[BIGRAM_WIDTH];
-
-INLINE uint32_t extend_key(uint32_t key, uint16_t id) {
-    uint32_t mixed = (key + id) * 0x9E3779B1u;
-    return mixed ^ (mixed >> 15);
-}
-
-/* Find the one record that could hold each key, and start fetching it. The pilots have a loop of
- * their own, so short that many of their cache misses overlap. */
-INLINE void request_records(Table table, const uint32_t *keys, int n_keys,
-                            const uint8_t **restrict records) {
-    uint32_t pilots[BLOCK_ROOM];
-    for (int i = 0; i < n_keys; i++) pilots[i] = table.pilots[keys[i] * table.n_pilots >> 32];
-    for (int i = 0; i < n_keys; i++) {
-        uint32_t mixed = (keys[i] ^ pilots[i] * 0x85EBCA6Bu) * 0xC2B2AE35u;
-        records[i] = table.records + (mixed * table.n_records >> 32) * table.record_bytes;
-        PREFETCH(records[i]);
-    }
-}
-
-INLINE int holds(const uint8_t *record, uint32_t key) { return !memcmp(record, &key, KEY_BYTES); }
-
-/* The strings of one length that may be words. They are looked up together, so that their cache
- * misses overlap and no branch depends on what is found. */
+/* The net on one set of instructions. Each math_*.c defines one, and all give the same bits. */
 typedef struct {
-    int n, starts[BLOCK_ROOM];
-    uint32_t keys[BLOCK_ROOM];
-    const uint8_t *records[BLOCK_ROOM];
-} Candidates;
+    const char *name;
+    /* Reorders one layer's weights for `score`, into so many bytes each. */
+    void (*pack)(const int8_t *weights, int width, void *packed);
+    int bytes_per_weight;
+    /* Scores the gaps before the units from `first` up to `last`, where they hold 0. */
+    void (*score)(const Net *net, const Units *units, Index first, Index last, void *scratch,
+                  int16_t *gaps);
+} Path;
 
-INLINE void lengthen(const Net *net, Candidates *open, const uint16_t *ids, int length,
-                     Py_ssize_t text_end) {
-    while (open->n && open->starts[open->n - 1] + length > text_end) open->n--;
-    for (int i = 0, n = open->n; i < n; i++)
-        open->keys[i] = extend_key(open->keys[i], ids[open->starts[i] + length - 1]);
-    request_records(net->lexicon, open->keys, open->n, open->records);
-}
+/* cpu.c. Lists the paths that this processor can run, the quickest last, and counts them. */
+enum { MAX_PATHS = 4 };
+int usable_paths(const Path **paths);
 
-/* Add the rows of the words among the candidates, and of all longer words that start with one. */
-INLINE void add_words(const Net *net, int width, Math math, Candidates *open, const uint16_t *ids,
-                      Py_ssize_t text_end, int16_t *sums) {
-    int word_starts[BLOCK_ROOM], standings[BLOCK_ROOM];
-    const int own_byte = KEY_BYTES + (net->criterion + 1) / 2;
-    const int own_shift = (net->criterion + 1) % 2 * 4;
-    for (int length = 2; length <= MAX_WORD_UNITS && open->n; length++) {
-        int n_words = 0, n_longer = 0;
-        for (int i = 0, n = open->n; i < n; i++) {
-            const uint8_t *record = open->records[i];
-            int found = -holds(record, open->keys[i]), shared = record[KEY_BYTES] & found;
-            int standing = ((record[own_byte] & found) >> own_shift & 7) * 8 + (shared & 7);
-            standing += (shared & SECOND_BANK) >> 1;
-            word_starts[n_words] = open->starts[n_longer] = open->starts[i];
-            standings[n_words] = standing & (net->n_banks * 64 - 1);
-            open->keys[n_longer] = open->keys[i];
-            n_words += standing != 0;
-            n_longer += (shared & HAS_LONGER) != 0;
-        }
-        open->n = n_longer;
-        lengthen(net, open, ids, length + 1, text_end);
-        const int8_t *rows = net->lexicon_rows + (length < 5 ? length - 2 : 3) * 3 * width;
-        for (int i = 0; i < n_words; i++) {
-            const int8_t *row = rows + standings[i] * 4 * 3 * width;
-            int16_t *gap = sums + word_starts[i] * width;
-            math.add_row(gap, row, width);
-            for (int j = 1; j < length; j++) math.add_row(gap + j * width, row + width, width);
-            math.add_row(gap + length * width, row + 2 * width, width);
-        }
-    }
-}
+/* The fields of WindowWeights. */
+enum {
+    VOCABULARY, CHARACTERS, CHARACTER_SETS, BIGRAM_PILOTS, BIGRAM_RECORDS, LEXICON_PILOTS,
+    LEXICON_RECORDS, LEXICON_ROWS, INPUT_BIAS, LAYER_WEIGHTS, LAYER_BIAS, HEAD_WEIGHTS, HEAD_BIAS,
+    N_TENSORS
+};
 
-/* The input vectors of the gaps before ids[0] to ids[n_gaps - 1]. The text's own units run from
- * ids[text_start] to ids[text_end - 1]; the rest is padding. Each record is requested well before
- * it is read. */
-INLINE void embed(const Net *net, int width, int n_taps, Math math, const uint16_t *ids, int n_gaps,
-                  Py_ssize_t text_start, Py_ssize_t text_end, int16_t *restrict sums,
-                  uint8_t *restrict hidden) {
-    const int8_t *characters = net->characters;
-    const int16_t *bias = net->input_bias;
-    const int first = (int)Py_MAX(text_start, -MAX_WORD_UNITS);
-    Candidates open;
-    open.n = (int)Py_MIN(text_end - 1, n_gaps) - first;
-    for (int i = 0, n = open.n; i < n; i++) {
-        open.starts[i] = first + i;
-        open.keys[i] = extend_key(extend_key(1, ids[first + i]), ids[first + i + 1]);
-    }
-    request_records(net->lexicon, open.keys, open.n, open.records);
+typedef struct {
+    const void *data;
+    Index n_bytes;
+} Tensor;
 
-    uint32_t keys[BLOCK_ROOM];
-    const uint8_t *records[BLOCK_ROOM];
-    for (int gap = 0; gap < n_gaps; gap++)
-        keys[gap] = extend_key(extend_key(1, ids[gap - 1]), ids[gap]);
-    request_records(net->bigrams, keys, n_gaps, records);
+typedef struct {
+    const Path *path;
+    /* Holds id ^ UNKNOWN_ID, so that the pages of unknown code points are never touched. */
+    uint16_t *id_of;
+    void *packed_weights;
+    Net *nets;
+    Index n_criteria;
+    size_t scratch_bytes;
+} Model;
 
-    for (int gap = 0; gap < n_gaps; gap++) {
-        int16_t *sum = sums + gap * width;
-        PREFETCH(records[gap] + KEY_BYTES + BIGRAM_WIDTH - 1);
-        memcpy(sum, bias, width * sizeof *sum);
-        for (int tap = 0; tap < n_taps; tap++) {
-            size_t row = (size_t)ids[gap + tap - n_taps / 2] * n_taps + tap;
-            math.add_row(sum, characters + row * width, width);
-        }
-    }
-    add_words(net, width, math, &open, ids, text_end, sums);
-    for (int gap = 0; gap < n_gaps; gap++) {
-        const uint8_t *values[] = {NO_VALUE, records[gap] + KEY_BYTES};
-        math.add_row(sums + gap * width, (const int8_t *)values[holds(records[gap], keys[gap])],
-                     BIGRAM_WIDTH);
-    }
-    for (int i = 0; i < n_gaps * width; i++) hidden[i] = activate(sums[i]);
-}
+/* Returns NULL, or what is wrong. The tensors must outlive the model, which starts as all zeros. */
+const char *prepare_model(Model *model, const Tensor *tensors, int n_ids, int n_taps,
+                          const char *instructions);
+void free_model(Model *model);
 
-/* Score the open gaps of one text. `ids` has SLACK spaces on each side. */
-INLINE void score_gaps(const Net *net, int width, int n_taps, Math math, const uint16_t *ids,
-                       const uint32_t *offsets, Py_ssize_t n_units, void *scratch, int16_t *gaps) {
-    int16_t *sums = (int16_t *)scratch + SLACK * width;
-    uint8_t *in = (uint8_t *)scratch + 2 * BLOCK_ROOM * width, *out = in + BLOCK_ROOM * width;
-    for (Py_ssize_t block = 1; block < n_units; block += BLOCK_GAPS) {
-        int n_gaps = (int)Py_MIN(n_units - block, BLOCK_GAPS) + 2 * net->n_layers;
-        Py_ssize_t first = block - net->n_layers;
-        embed(net, width, n_taps, math, ids + first, n_gaps, -first, n_units - first, sums, in);
-        for (int layer = 0; layer < net->n_layers; layer++) {
-            n_gaps -= 2;
-            math.convolve(net->layer_weights + layer * 3 * width * width,
-                          net->layer_bias + layer * width, width, in, n_gaps, out);
-            uint8_t *spare = in;
-            in = out;
-            out = spare;
-        }
-        int32_t scores[BLOCK_ROOM];
-        math.project(net->head_weights, width, in, n_gaps, scores);
-        for (int gap = 0; gap < n_gaps; gap++) {
-            int32_t score = (scores[gap] + net->head_bias) >> 2;
-            scores[gap] = Py_MAX(-MAX_SCORE, Py_MIN(score, MAX_SCORE));
-        }
-        for (int gap = 0; gap < n_gaps; gap++) {
-            int16_t *score = gaps + offsets[block + gap];
-            *score |= (int16_t)(scores[gap] & -(*score == 0));
-        }
-    }
-}
-
-typedef void Scorer(const Net *net, const uint16_t *ids, const uint32_t *offsets,
-                    Py_ssize_t n_units, void *scratch, int16_t *gaps);
-
-/* The bundled shape gets a copy of its own, in which the compiler unrolls every row. */
-#define DEFINE_SCORER(name, math)                                                               \
-    void name(const Net *net, const uint16_t *ids, const uint32_t *offsets, Py_ssize_t n_units, \
-              void *scratch, int16_t *gaps) {                                                   \
-        if (net->width == 32 && net->n_taps == 4)                                               \
-            score_gaps(net, 32, 4, math, ids, offsets, n_units, scratch, gaps);                 \
-        else                                                                                    \
-            score_gaps(net, net->width & ~15, net->n_taps, math, ids, offsets, n_units, scratch, \
-                       gaps);                                                                   \
-    }
-
-static DEFINE_SCORER(score_portable, PORTABLE_MATH)
-#ifdef HAVE_AVX2
-AVX2 static DEFINE_SCORER(score_avx2, AVX2_MATH)
-VNNI static DEFINE_SCORER(score_vnni, VNNI_MATH)
-#endif
+INLINE void *aligned(void *address) { return (char *)address + (-(uintptr_t)address & 63); }

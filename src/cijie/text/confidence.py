@@ -1,4 +1,7 @@
-"""How likely a token is to be right, from the scores of the gaps at and inside it."""
+"""How likely a token is to be right, from the scores of the gaps at and inside it.
+
+Twin: native/confidence.c.
+"""
 
 import math
 
@@ -8,7 +11,7 @@ Calibration = tuple[float, float]
 """The slope and intercept, fitted on dev, that turn a margin into honest log-odds."""
 
 UNCALIBRATED = (1.0, 0.0)
-_MAX_MARGIN = 12.0
+MAX_MARGIN = 12
 
 
 def margin(gaps: bytearray, start: int, end: int) -> float | None:
@@ -17,8 +20,8 @@ def margin(gaps: bytearray, start: int, end: int) -> float | None:
     doubts = [math.exp(-size / SCORE_SCALE) for size in sizes if size <= MAX_SCORE]
     if not doubts:
         return None
-    surprise = min(sum(map(math.log1p, doubts)), _MAX_MARGIN)
-    return min(-math.log(math.expm1(surprise)), _MAX_MARGIN)
+    surprise = min(sum(map(math.log1p, doubts)), MAX_MARGIN)
+    return min(-math.log(math.expm1(surprise)), MAX_MARGIN)
 
 
 def confidence(gaps: bytearray, start: int, end: int, calibration: Calibration) -> float:

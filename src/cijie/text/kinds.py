@@ -1,4 +1,6 @@
-"""One letter for each code point, saying how it behaves in a cut.
+"""Two letters for each code point. scripts/make_kinds.py writes both tables.
+
+Its *kind* says how it forms units, which models are trained on:
 
     s  whitespace               m  a mark that clings to the character before it
     l  a letter of an alphabet  z  the zero-width joiner
@@ -7,12 +9,23 @@
     p  an emoji                 r  half a flag
     c  a control character      o  anything else: ideographs and punctuation
 
-scripts/make_kinds.py writes the table.
+Its *family* says what the rules make of it:
+
+    H  an ideograph             A  a Latin, Greek or Cyrillic letter
+    I  hiragana                 D  a digit from 0 to 9, of either width
+    K  katakana                 S  a superscript or subscript
+    G  Hangul                   P  punctuation or a symbol that no Chinese word holds
+    O  any other letter         M  a mark, which leaves the family before it in force
+    x  anything else
 """
 
 import json
 from pathlib import Path
 
-_runs = json.loads(Path(__file__).with_name("kinds.json").read_bytes())
+_tables = json.loads(Path(__file__).with_name("kinds.json").read_bytes())
 
-KINDS = "".join(map(str.__mul__, _runs["kinds"], _runs["lengths"])).encode("ascii")
+UNICODE_VERSION: str = _tables["unicode"]
+KINDS, FAMILIES = (
+    "".join(map(str.__mul__, runs["letters"], runs["lengths"])).encode("ascii")
+    for runs in (_tables["kinds"], _tables["families"])
+)

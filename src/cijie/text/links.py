@@ -1,50 +1,52 @@
-"""The rule that keeps URLs and e-mail addresses whole."""
+"""Where URLs and e-mail addresses lie. Twin: native/links.c."""
 
 import re
+from collections.abc import Iterator
 
-from cijie.text.gaps import CUT, keep_all_whole
-from cijie.text.kinds import KINDS
+from cijie.text.gaps import Span
 
-_HINT = re.compile(r"[/／][/／]|[.．][A-Za-zＡ-Ｚａ-ｚ]")
+NARROWED_SIGNS = "./@-_%=&#+"
+"""Other full-width marks (，；！？（）～) also end clauses, so they end a link."""
+PATH_SIGNS = "_-.~:/?#@!$&+,;=%'"
+MAILBOX_SIGNS = "_.%+-"
+CLOSING_SIGNS = ".,;:!?*~"
+TOP_DOMAINS = "com org net edu gov io cn tw hk mo sg jp uk dev"
+"""A name without a scheme or www is a link only if it has one of these."""
 
-# Full-width marks that also end clauses (，；！？（）) are left as they are, so they end a link.
 _NARROW = {
     ord(character) + 0xFEE0: character
     for character in map(chr, range(0x21, 0x7F))
-    if character.isalnum() or character in "./@-_~%=&#+"
+    if character.isalnum() or character in NARROWED_SIGNS
 }
 
 # The look-behinds and the bounds keep the search linear in the length of the text.
-_HOST = r"(?:[a-z0-9-]{1,63}+\.){1,8}"
-_PLAIN = r"[\w\-.~:/?#@!$&*+,;=%|']"
+_HOST = r"(?:[a-z0-9][a-z0-9-]{0,62}+\.){1,8}"
+_MAILBOX = rf"[a-z0-9{re.escape(MAILBOX_SIGNS)}]"
+# Two stars are Markdown's.
+_PLAIN = rf"(?:[a-z0-9{re.escape(PATH_SIGNS)}]|\*(?!\*))"
 _PATH = rf"(?:{_PLAIN}|\({_PLAIN}*+\)|\[{_PLAIN}*+\]|\{{{_PLAIN}*+\}})*+"
 _LINK = re.compile(
-    rf"""(?<![a-z]) [a-z][a-z0-9+]{{0,30}}+ :// (?=[\w/\[]) {_PATH}
-       | (?<![\w.%+-]) [\w.%+-]++ @ {_HOST} [a-z]{{2,24}}+
+    rf"""(?<![a-z]) [a-z][a-z0-9+]{{0,30}}+ (?: -(?!http|ftp) [a-z]{{1,30}}+ ){{0,2}}
+         :// (?=[\w/\[]) {_PATH}
+       | (?<!{_MAILBOX}) {_MAILBOX}++ @ {_HOST} [a-z]{{2,24}}+
        | (?<![a-z0-9-])
-         (?: www\. {_HOST} [a-z]{{2,24}} | {_HOST} (?:com|org|net|edu|gov|io|cn|tw|hk) )
-         (?![a-z0-9]) (?::\d{{1,5}})? (?: [/?] {_PATH} )?
+         (?: www\. {_HOST} [a-z]{{2,24}} | {_HOST} (?:{TOP_DOMAINS.replace(" ", "|")}) )
+         (?![a-z0-9]) (?: \.[a-z][a-z0-9]*+ )*+ (?::\d{{1,5}})? (?: [/?] {_PATH} )?
     """,
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 
 
-def may_hold_link(text: str) -> bool:
-    """A quick test that spares most texts the search. The kernel has a compiled twin."""
-    return _HINT.search(text) is not None
+def narrowed(text: str) -> str:
+    """The text with the full-width characters of links and codes in ASCII."""
+    return text.replace("：／／", "://").translate(_NARROW)
 
 
-def keep_links_whole(text: str, gaps: bytearray) -> None:
-    scores, found = memoryview(gaps).cast("h"), []
-    for match in _LINK.finditer(text.replace("：／／", "://").translate(_NARROW)):
-        link = match.group().lstrip(".").rstrip(".,;:!?")
+def find_links(narrow: str) -> Iterator[Span]:
+    for match in _LINK.finditer(narrow):
+        link = match.group().lstrip(".")
+        start = match.end() - len(link)
+        link = link.rstrip(CLOSING_SIGNS)
         if link.count("'") % 2:
             link = link.removesuffix("'")
-        start = match.start() + match.group().index(link)
-        end = start + len(link)
-        found.append((start, end))
-        # Japanese and Korean put no space beside a link, and their letters join the same run.
-        for edge, neighbour in ((start, text[start - 1 : start]), (end, text[end : end + 1])):
-            if "\u0e00" <= neighbour < "\uff00" and KINDS[ord(neighbour)] == ord("l"):
-                scores[edge] = CUT
-    keep_all_whole(gaps, found)
+        yield start, start + len(link)

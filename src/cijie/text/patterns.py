@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from cijie.errors import CijieError
-from cijie.text.gaps import keep_all_whole
+from cijie.text.gaps import Span
 
 Patterns = tuple[re.Pattern[str], ...]
 
@@ -23,11 +23,11 @@ def compile_patterns(patterns: Iterable[str | re.Pattern[str]]) -> Patterns:
     return compiled
 
 
-def keep_patterns_whole(patterns: Patterns, text: str, gaps: bytearray) -> None:
+def find_spans(patterns: Patterns, text: str) -> list[Span]:
     found = []
     for pattern in patterns:
         for match in pattern.finditer(text):
             if word := match.group().strip():
                 start = text.index(word, match.start())
                 found.append((start, start + len(word)))
-    keep_all_whole(gaps, found)
+    return sorted(found)

@@ -1,33 +1,43 @@
-"""Search mode: the words that other criteria find inside a word."""
+"""Search mode: the words that lie inside a word. Twin: native/search.c."""
 
-from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
-from cijie.text.gaps import SCORE_SCALE
+from cijie.text.dictionary import Dictionary
+from cijie.text.gaps import SCORE_SCALE, Span, spans
+from cijie.text.matching import entries_at
 
-Span = tuple[int, int]
-
-# More criteria add tokens but find hardly any more words (dev, benchmarks/search.py).
-_FINE_CRITERIA = ("ud", "cnc", "ctb6")
-
-
-def finer_criteria(criteria: Sequence[str]) -> list[int]:
-    """The criteria to consult: the known fine ones, or all of a model that has none of them."""
-    fine = [index for index, name in enumerate(criteria) if name in _FINE_CRITERIA]
-    return fine or list(range(len(criteria)))
+MAX_INNER_ENTRIES = 4
+"""For each place and dictionary, so that tokens stay in proportion to the text."""
+DOUBTFUL_JOIN = 2 * SCORE_SCALE
+"""A model with no other criterion to consult cuts the joins that are weaker than this."""
 
 
-def with_doubts_cut(gaps: bytearray) -> bytearray:
-    """A finer cut for a model that has only one criterion: its doubtful joins are cut too."""
-    scores = memoryview(gaps).cast("h")
-    return bytearray(array("h", [score > -2 * SCORE_SCALE for score in scores]))
+def with_inner_words(
+    text: str,
+    words: list[Span],
+    plain: bytearray,
+    finer: Sequence[bytearray],
+    dictionaries: Iterable[Dictionary],
+) -> list[Span]:
+    """The words, and those of two characters or more inside one: by start, the longest first.
 
-
-def with_inner_words(words: list[Span], candidates: Iterable[Span]) -> list[Span]:
-    """The words, and candidates of two characters or more inside one: by start, longest first."""
-    starts = [start for start, _ in words]
-    found = set(words)
+    Args:
+        plain: The gaps before any dictionary edited them.
+        finer: The same under other criteria.
+    """
+    scores = memoryview(plain).cast("h")
+    if not finer:
+        finer = [bytearray(b"".join(b"\1\1" if s > -DOUBTFUL_JOIN else b"\0\0" for s in scores))]
+    candidates = [span for gaps in (plain, *finer) for span in spans(text, gaps)]
+    for dictionary in filter(None, dictionaries):
+        for start, end in words:
+            for first in range(start, end):
+                entries = entries_at(dictionary, text, scores, first, end)
+                whole = ((first, last) for last, splits in entries if not splits)
+                candidates += islice(whole, MAX_INNER_ENTRIES)
+    starts, found = [start for start, _ in words], set(words)
     for start, end in candidates:
         if end - start > 1 and end <= words[bisect_right(starts, start) - 1][1]:
             found.add((start, end))

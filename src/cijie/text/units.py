@@ -1,7 +1,6 @@
 """Split text into the units that models see, and find the gaps that rules decide.
 
-Training uses this module, and so does an install without the kernel. models/_kernel_units.h is
-its compiled twin.
+Training and BERT use this module too. Twin: native/units.c.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""The kernel against its Python twins. test_sanitizer.py runs this file again under ASan."""
+"""The net on each set of instructions against its reference."""
 
 import functools
 
@@ -13,8 +13,6 @@ from cijie.models.store import Tensor, find_model, read_model
 from cijie.models.window.reference import ReferenceNet
 from cijie.models.window.weights import BANK_ROWS, read_window_weights
 from cijie.native import _core
-from cijie.text import gaps, links
-from cijie.text.kinds import KINDS
 
 BUNDLED = read_window_weights(read_model(find_model("fast")))
 
@@ -43,7 +41,7 @@ def with_random_net(width, n_layers, n_taps):
 @functools.cache
 def nets(shape):
     weights = with_random_net(*shape) if shape else BUNDLED
-    return ReferenceNet(weights), [engine.compiled_net(weights, i) for i in _core.INSTRUCTIONS]
+    return ReferenceNet(weights), [engine.window_net(weights, i) for i in _core.INSTRUCTIONS]
 
 
 SHAPES = pytest.mark.parametrize("shape", [None, (16, 1, 2), (32, 8, 4), (80, 3, 4)])
@@ -66,29 +64,13 @@ def test_texts_that_cross_blocks(shape):
         assert net.score_batch(batch, 4) == reference.score_batch(batch, 4)
 
 
-@given(texts, st.sampled_from([" ", "", "／", "😀", "||"]), st.data())
-def test_the_gap_functions_match_their_twins(text, separator, data):
-    scored = nets(None)[1][0].score(text, 0)
-    assert _core.may_hold_link(text) == links.may_hold_link(text)
-    offsets = sorted(data.draw(st.sets(st.integers(0, len(text)), max_size=4)))
-    matches = [(start, end, 0) for start, end in zip(offsets[::2], offsets[1::2], strict=False)]
-    twin = scored.copy()
-    assert _core.keep_matches(text, scored, matches, KINDS) == gaps.keep_matches(
-        text, twin, matches, KINDS
-    )
-    assert scored == twin
-    assert _core.words(text, scored) == gaps.words(text, scored)
-    assert _core.spans(text, scored) == gaps.spans(text, scored)
-    assert _core.joined(text, scored, separator) == gaps.joined(text, scored, separator)
-
-
 @given(st.sampled_from(BUNDLED._fields), st.integers(0, 5000), st.booleans())
 def test_a_tensor_of_the_wrong_size_never_crashes(name, size, is_noise):
     tensor = getattr(BUNDLED, name)
     data = np.random.default_rng(size).bytes(size) if is_noise else tensor.data[: -size - 1]
     weights = BUNDLED._replace(**{name: Tensor(tensor.dtype, tensor.shape, bytes(data))})
     try:
-        net = engine.compiled_net(weights, _core.INSTRUCTIONS[-1])
+        net = engine.window_net(weights, _core.INSTRUCTIONS[-1])
     except ValueError:
         return
     assert len(net.score(SENTENCE, 0)) == 2 * (len(SENTENCE) + 1)
@@ -96,11 +78,6 @@ def test_a_tensor_of_the_wrong_size_never_crashes(name, size, is_noise):
 
 def test_wrong_arguments_are_refused():
     net = nets(None)[1][0]
-    for call in (
-        lambda: net.score("好", 9),
-        lambda: net.score("好", -1),
-        lambda: _core.words("好好", bytearray(2)),
-        lambda: _core.keep_matches("好", bytearray(4), [(0, 2, 0)], KINDS),
-    ):
-        with pytest.raises(ValueError, match=r"criterion|gaps|match"):
-            call()
+    for criterion in (-1, 9):
+        with pytest.raises(ValueError, match="no such criterion"):
+            net.score("好", criterion)

@@ -1,0 +1,69 @@
+/* The core's face to Python. ../_core.pyi lists what it offers. */
+#pragma once
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include "../cut.h"
+
+#if PY_BIG_ENDIAN
+#error "the stored tables are little-endian"
+#endif
+
+/* Before Python 3.13 there is always a GIL, which does this work. */
+#ifndef Py_BEGIN_CRITICAL_SECTION
+#define Py_BEGIN_CRITICAL_SECTION(object) {
+#define Py_END_CRITICAL_SECTION() }
+#endif
+
+#define FAST_CALL(name, function) {name, (PyCFunction)(void (*)(void))function, METH_FASTCALL, NULL}
+
+/* module.c. These set an exception and return -1, or return 0. */
+int refuse(const char *message);
+int check_count(Py_ssize_t n_args, int n_wanted);
+int check_text(PyObject *string);
+/* A new reference to a name in a module, or NULL. */
+PyObject *imported(const char *module, const char *name);
+
+/* What to make of each text once it is cut. */
+typedef struct {
+    int is_search;
+    /* Optional. It may run without the GIL, and leaves its work in cut->result. */
+    int (*step)(Cut *cut, void *context);
+    PyObject *(*read)(const Cut *cut, PyObject *string, void *context);
+    void *context;
+} Job;
+
+/* cutter.c. Run a job with a Cutter on a str, or on a sequence of them to give a list. */
+PyObject *run_job(PyObject *cutter, PyObject *string, const Job *job);
+PyObject *run_job_on_all(PyObject *cutter, PyObject *strings, const Job *job);
+extern PyTypeObject cutter_type;
+
+/* results.c */
+int prepare_results(void);
+/* The str of an entry or a tag. */
+PyObject *entry_text(const Cell *entry);
+PyObject *substring(const Cut *cut, PyObject *string, Span span);
+/* The tag that a dictionary gives this word, or None. */
+PyObject *entry_tag(const Cut *cut, Span word);
+PyObject *read_gaps(const Cut *cut, PyObject *string, void *unused);
+PyObject *read_words(const Cut *cut, PyObject *string, void *unused);
+/* `calibration` is a slope and an intercept, or NULL for no confidence. */
+PyObject *read_tokens(const Cut *cut, PyObject *string, void *calibration);
+
+/* net.c */
+typedef struct {
+    PyObject_HEAD
+    Py_buffer buffers[N_TENSORS];
+    Model model;
+} NetObject;
+extern PyTypeObject net_type;
+
+/* dictionary.c. What is borrowed stays as it is until it is given back, whatever other threads add. */
+const Dictionary *borrow_dictionary(PyObject *object);
+void give_back_dictionary(PyObject *object, const Dictionary *dictionary);
+int prepare_entries(void);
+extern PyTypeObject dictionary_type;
+
+/* Taking the GIL back costs more than a text shorter than this does. */
+enum { LONG_TEXT = 2048 };

@@ -1,0 +1,103 @@
+#include "rules.h"
+
+#define AT(i) narrowed(text.points + (i))
+
+/* CUT, JOIN or 0 for two families that meet. Five bits tell the families' letters apart. */
+static int16_t pair_rules[32][32];
+
+static void set_pairs(const char *pairs, int16_t rule) {
+    for (size_t i = 0; i < strlen(pairs); i += 3) pair_rules[pairs[i] & 31][pairs[i + 1] & 31] = rule;
+}
+
+void prepare_rules(void) {
+    set_pairs(CUT_PAIRS, CUT);
+    set_pairs(JOINED_PAIRS, JOIN);
+}
+
+Index keep_whole(int16_t *gaps, Index start, Index end, Index done) {
+    if (end <= done) return done;
+    while (start >= done && gaps[start] == JOIN) start--;
+    while (gaps[end] == JOIN) end++;
+    if (start >= done) gaps[start] = CUT;
+    for (Index at = GREATER(start + 1, done); at < end; at++) gaps[at] = JOIN;
+    gaps[end] = CUT;
+    return end;
+}
+
+static void join(int16_t *gaps, Index first, Index last) {
+    for (Index at = first; at < last; at++)
+        if (gaps[at] != CUT) gaps[at] = JOIN;
+}
+
+INLINE int is_code(uint8_t family) { return (family == 'A') | (family == 'D'); }
+
+/* Returns whether the other rules have work: each needs a sign after a letter or a digit. */
+static int apply_pairs(Text text, int16_t *gaps) {
+    int has_sign = 0;
+    uint8_t before = 'x';
+    for (Index at = 0; at < text.length; at++) {
+        uint8_t family = family_of(text.points[at]);
+        int16_t rule = pair_rules[before & 31][family & 31];
+        if ((family == 'H') | (family == 'P')) {
+            /* No branch on the rule: punctuation comes when it likes. */
+            gaps[at] = (int16_t)((gaps[at] & -(rule == 0)) | rule);
+        } else {
+            if (rule == CUT || (rule == JOIN && gaps[at] != CUT)) gaps[at] = rule;
+            if (family == 'M') continue;
+            if (is_code(family)) has_sign |= is_among(AT(at + 1), "+#-/_.:@%");
+        }
+        before = family;
+    }
+    return has_sign;
+}
+
+static void join_languages(Text text, int16_t *gaps) {
+    for (Index at = 1; at < text.length; at++) {
+        uint32_t sign = AT(at);
+        if ((sign != '+' && sign != '#') || !is_letter(AT(at - 1))) continue;
+        if (sign == '+' ? AT(at + 1) != '+'
+                        : !is_among(AT(at - 1) | 32, "cfj") || is_alphanumeric(AT(at - 2)))
+            continue;
+        Index end = at + (sign == '+' ? 2 : 1);
+        join(gaps, at, end);
+        if (gaps[end] != JOIN) gaps[end] = CUT;
+    }
+}
+
+static void join_dates(Text text, int16_t *gaps) {
+    /* The highest digit for each place. */
+    static const char shape[] = "9999-19-39";
+    enum { LENGTH = sizeof shape - 1 };
+    for (Index start = 0; start + LENGTH <= text.length; start++) {
+        uint32_t sign = AT(start + 4);
+        if (sign != '-' && sign != '/') continue;
+        int fits = !is_digit(AT(start - 1)) && !is_digit(AT(start + LENGTH));
+        for (int i = 0; fits && i < LENGTH; i++) {
+            uint32_t point = AT(start + i);
+            fits = shape[i] == '-' ? point == sign : point >= '0' && point <= (uint32_t)shape[i];
+        }
+        if (fits) join(gaps, start + 1, start + LENGTH);
+    }
+}
+
+static void keep_identifiers_whole(Text text, int16_t *gaps) {
+    Index done = 0;
+    for (Index at = 0; at < text.length; at++) {
+        if (!is_code(family_of(text.points[at]))) continue;
+        Index start = at, end, n_parts = 0;
+        do {
+            while (is_code(family_of(text.points[at]))) at++;
+            for (end = at; AT(at) == '_';) at++;
+            n_parts++;
+        } while (is_code(family_of(text.points[at])));
+        if (n_parts > 1) done = keep_whole(gaps, start, end, done);
+    }
+}
+
+void apply_rules(Text text, int16_t *gaps) {
+    if (!apply_pairs(text, gaps)) return;
+    join_languages(text, gaps);
+    join_dates(text, gaps);
+    keep_identifiers_whole(text, gaps);
+    keep_links_whole(text, gaps);
+}

@@ -1,0 +1,31 @@
+/* The rules that hold for every model and criterion. Twins: text/rules.py and links.py. */
+#pragma once
+
+#include "base.h"
+
+/* Call this once, before any text is cut. */
+void prepare_rules(void);
+
+void apply_rules(Text text, int16_t *gaps);
+
+void keep_links_whole(Text text, int16_t *gaps);
+
+/* Make a span one token, as gaps.keep_whole does. `done` is 0, or what the last call returned. */
+Index keep_whole(int16_t *gaps, Index start, Index end, Index done);
+
+INLINE int is_among(uint32_t point, const char *signs) {
+    return point && point < 128 && strchr(signs, (int)point);
+}
+
+INLINE int is_letter(uint32_t point) { return (point | 32) - 'a' < 26; }
+INLINE int is_digit(uint32_t point) { return point - '0' < 10; }
+INLINE int is_alphanumeric(uint32_t point) { return is_letter(point) || is_digit(point); }
+
+/* The character at `point`, as links.narrowed gives it. */
+INLINE uint32_t narrowed(const uint32_t *point) {
+    if (*point - 0xFF01 > 0xFF5E - 0xFF01) return *point;
+    uint32_t narrow = *point - 0xFEE0;
+    if (narrow == ':') return point[1] == 0xFF0F && point[2] == 0xFF0F ? narrow : *point;
+    return narrow != ',' && (is_alphanumeric(narrow) || is_among(narrow, NARROWED_SIGNS)) ? narrow
+                                                                                          : *point;
+}

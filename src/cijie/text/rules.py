@@ -1,0 +1,48 @@
+"""The rules that hold for every model and criterion, as edits of its gaps. Twin: native/rules.c."""
+
+import re
+
+from cijie.text.gaps import CUT, JOIN, keep_whole
+from cijie.text.kinds import FAMILIES
+from cijie.text.links import find_links, narrowed
+
+RULES_VERSION = 2
+"""Goes up with any change to units, rules or matching that can change a cut."""
+
+# Two families (see kinds.py) that meet are cut apart or joined.
+CUT_PAIRS = "HP PH HI IH HK KH HG GH AI IA AK KA AG GA AO OA IK KI IG GI IO OI KG GK KO OK GO OG"
+JOINED_PAIRS = "AD DA AS SA DS SS"
+
+# These two read narrowed text.
+_LANGUAGE = re.compile(r"(?<=[a-z])\+\+|(?<=(?<![a-z0-9])[cfj])#", re.IGNORECASE | re.ASCII)
+_DATE = re.compile(r"(?<!\d)\d{4}([-/])[01]\d\1[0-3]\d(?!\d)", re.ASCII)
+# This reads families, with each underscore left as it is.
+_IDENTIFIER = re.compile(r"(?<![AD])[AD]++(?:_++[AD]++)++")
+
+
+def apply_rules(text: str, gaps: bytearray) -> None:
+    scores, narrow = memoryview(gaps).cast("h"), narrowed(text)
+    families = text.translate(FAMILIES)
+
+    def join(first: int, last: int) -> None:
+        # A keycap keeps its cuts.
+        for at in range(first, last):
+            scores[at] = CUT if scores[at] == CUT else JOIN
+
+    before = "x"
+    for at, family in enumerate(families):
+        if before + family in CUT_PAIRS:
+            scores[at] = CUT
+        elif before + family in JOINED_PAIRS:
+            join(at, at + 1)
+        before = before if family == "M" else family
+
+    for match in _LANGUAGE.finditer(narrow):
+        join(*match.span())
+        if scores[match.end()] != JOIN:
+            scores[match.end()] = CUT
+    for match in _DATE.finditer(narrow):
+        join(match.start() + 1, match.end())
+    shape = "".join("_" if c == "_" else f for c, f in zip(narrow, families, strict=True))
+    keep_whole(gaps, (match.span() for match in _IDENTIFIER.finditer(shape)))
+    keep_whole(gaps, find_links(narrow))

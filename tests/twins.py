@@ -1,0 +1,59 @@
+"""The core and its reference, set up alike, and the text and entries that tell them apart."""
+
+import functools
+
+from hypothesis import strategies as st
+from samples import SENTENCE
+
+from cijie.models.loading import load_model
+from cijie.native import _core
+from cijie.text import cutter, dictionary
+from cijie.text.dictionary import FIRM, HARD, SOFT, TaggedWord, clean_entries
+from cijie.text.patterns import compile_patterns, find_spans
+
+_PIECES = [
+    *"北京大学的中人acCjZ019 .-_/+#:@*'|(),~%",
+    *"éжのケー한ก²₂，．：／＿＋Ａ３\u0301\u200d\u20e3\ud800😀𠮷",
+    *["中华人民共和国", "北京大学", "学习", SENTENCE, "3:2", "1,284.5", "2021-06-18", "2021/16/"],
+    *["http", "://", "：／／", "www.", ".com", ".io", ".sg", "a.cn", "me@", "x-ftp", "**", "[a]"],
+    *["C++", ":80"],
+]
+tricky_texts = st.lists(st.sampled_from(_PIECES), max_size=24).map("".join)
+
+
+@st.composite
+def texts_with_dictionaries(draw):
+    """A text, and (strength, entries) for dictionaries whose entries mostly lie in it."""
+    text = draw(tricky_texts)
+    choose = draw(st.randoms(use_true_random=True))
+
+    def entry():
+        start = choose.randint(0, len(text))
+        word = text[start : start + choose.randint(1, 7)]
+        split = choose.randint(0, len(word))
+        return choose.choice(
+            [word, word, TaggedWord(word, f"𠮷{start}"), (word[:split], word[split:])]
+        )
+
+    strengths = sorted(draw(st.lists(st.sampled_from([HARD, FIRM, SOFT]), max_size=3)))
+    return text, [(s, [entry() for _ in range(choose.randint(0, 20))]) for s in strengths]
+
+
+def cutters(dictionaries=(), *, criterion=4, finer=(2, 3, 7), patterns=(), scorer=None):
+    """A compiled Cutter and a reference one. tests/native/test_net.py checks their shared net."""
+    scorer = scorer or load_model("fast").scorer
+    find = functools.partial(find_spans, compile_patterns(patterns)) if patterns else None
+    return [
+        make_cutter(
+            scorer,
+            criterion,
+            finer,
+            tuple((s, make_dictionary(clean_entries(entries))) for s, entries in dictionaries),
+            find,
+            (0.9, 0.1),
+        )
+        for make_cutter, make_dictionary in [
+            (_core.Cutter, _core.Dictionary),
+            (cutter.Cutter, dictionary.Dictionary),
+        ]
+    ]
