@@ -76,5 +76,5 @@ TARGET INLINE void convolve(const int8_t *weights, const int16_t *bias, int widt
 
 #include "net_blocks.h"
 
-const Path AVX2_PATH = {"AVX2", pack, BYTES_PER_WEIGHT, score};
+const Path AVX2_PATH = {"AVX2", pack, BYTES_PER_WEIGHT, convolve_any, score};
 #endif

@@ -78,5 +78,5 @@ TARGET INLINE void convolve(const int8_t *weights, const int16_t *bias, int widt
 
 #include "net_blocks.h"
 
-const Path VNNI_PATH = {"AVX-512 VNNI", pack, BYTES_PER_WEIGHT, score};
+const Path VNNI_PATH = {"AVX-512 VNNI", pack, BYTES_PER_WEIGHT, convolve_any, score};
 #endif

@@ -22,6 +22,7 @@
 enum {
     /* Gaps are scored a block at a time, so that the vectors stay in the first-level cache. */
     BLOCK_GAPS = 256,
+    ROW_SLACK = 8,
     BLOCK_ROOM = BLOCK_GAPS + 2 * SLACK,
 };
 
@@ -46,6 +47,9 @@ typedef struct {
     /* Reorders one layer's weights for `score`, into so many bytes each. */
     void (*pack)(const int8_t *weights, int width, void *packed);
     int bytes_per_weight;
+    /* One 3-wide layer, from n + 2 rows to n. It may touch ROW_SLACK rows past the end of each. */
+    void (*convolve)(const int8_t *packed, const int16_t *bias, int width, const uint8_t *in, int n,
+                     uint8_t *out);
     /* Scores the gaps before the units from `first` up to `last`, where they hold 0. */
     void (*score)(const Net *net, const Units *units, Index first, Index last, void *scratch,
                   int16_t *gaps);

@@ -150,3 +150,8 @@ TARGET static void score(const Net *net, const Units *units, Index first, Index 
     if (net->width == 32 && net->n_taps == 4) score_gaps(net, 32, 4, units, first, last, scratch, gaps);
     else score_gaps(net, net->width & ~15, net->n_taps, units, first, last, scratch, gaps);
 }
+
+TARGET static void convolve_any(const int8_t *packed, const int16_t *bias, int width,
+                                const uint8_t *in, int n, uint8_t *out) {
+    convolve(packed, bias, width & ~15, in, n, out);
+}
