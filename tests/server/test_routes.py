@@ -1,25 +1,15 @@
-import asyncio
 import json
 import subprocess
 import sys
-import threading
 from pathlib import Path
 
-import httpx
 import pytest
 from samples import SENTENCE
 
 import cijie
-from cijie.server.app import create_app
-from cijie.server.limits import MAX_BODY_BYTES, MAX_WAITING_REQUESTS
+from cijie.server.limits import MAX_BODY_BYTES
 
 JSON = {"Content-Type": "application/json"}
-
-
-@pytest.fixture
-def client(address):
-    with httpx.Client(base_url=address, timeout=120, trust_env=False) as opened:
-        yield opened
 
 
 def spans(tokens):
@@ -52,22 +42,42 @@ def test_each_route_gives_the_librarys_answer(client, model):
     assert "们在" not in post("/v1/cut", words=[])["words"][0]
 
 
-def test_models_and_health(client):
-    assert [model["name"] for model in client.get("/v1/models").json()["models"]] == [
-        "fast",
-        "accurate",
+def test_a_list_among_the_words_forces_a_split(client):
+    body = {"texts": ["北京"], "words": [["北", "京"]]}
+    assert client.post("/v1/cut", json=body).json() == {"words": [["北", "京"]]}
+
+
+def test_every_route_refuses_one_character_past_its_stated_limit(client):
+    posts = [
+        path for path, item in client.get("/openapi.json").json()["paths"].items() if "post" in item
     ]
+    limits = client.get("/v1/models").json()["models"][0]["max_characters_by_route"]
+    for path in posts:
+        limit = limits[path.removeprefix("/v1/")]
+        response = client.post(path, json={"texts": ["a" * limit, "a"]})
+        assert response.status_code == 413
+        assert f"over {limit:,} characters" in response.json()["detail"]
+
+
+def test_models_and_health(client):
+    models = {model["name"]: model for model in client.get("/v1/models").json()["models"]}
+    assert next(iter(models)) == "fast"
+    assert models["accurate"]["max_characters_by_route"]["compare"] == 10_000
     assert client.get("/health").json() == {"status": "ok"}
 
 
 @pytest.mark.parametrize(
     ("body", "status", "cause"),
     [
-        ({"texts": ["好"], "model": "/tmp"}, 422, "choose from fast, accurate"),
+        ({"texts": ["好"], "model": "/tmp"}, 422, "choose from fast, "),
         ({"texts": ["好"], "criterion": "x"}, 422, "choose from as, cityu"),
         (dict.fromkeys(map(str, range(100_000))), 422, "too many fields"),
         ({"texts": "好"}, 422, "body.texts"),
         ({"texts": [""] * 10_001}, 422, "at most 10000"),
+        ({"texts": [], "words": ["好"] * 10_001}, 422, "at most 10000"),
+        ({"texts": [], "words": ["好" * 1000] * 101}, 422, "over 100,000 characters"),
+        ({"texts": [], "words": ["好" * 1001]}, 422, "over 1,000 characters"),
+        ({"texts": [], "words": [[1] * 100] * 10_000}, 422, "body.words.0"),
         ({"texts": ["a" * 100_001], "model": "accurate"}, 413, "over 100,000 characters"),
         ({"texts": ["a" * MAX_BODY_BYTES]}, 413, "over 8 MB"),
     ],
@@ -81,41 +91,6 @@ def test_refusals_say_why(client, body, status, cause):
 def test_a_body_without_a_length_is_bounded_too(client):
     chunks = (b" " * 2**20 for _ in range(9))
     assert client.post("/v1/cut", content=chunks, headers=JSON).status_code == 413
-
-
-def test_a_stalled_model_fills_only_its_own_queue():
-    release = threading.Event()
-
-    class Stalled(cijie.Segmenter):
-        def variant(self, *arguments, **options):
-            release.wait(60)
-            return super().variant(*arguments, **options)
-
-    async def check():
-        app = create_app({"slow": Stalled(), "fast": cijie.Segmenter()})
-        async with httpx.AsyncClient(
-            transport=httpx.ASGITransport(app), base_url="http://app"
-        ) as client:
-            posts = (
-                client.post("/v1/cut", json={"texts": ["好"]})
-                for _ in range(MAX_WAITING_REQUESTS + 1)
-            )
-            done, waiting = await asyncio.wait(
-                map(asyncio.create_task, posts), return_when="FIRST_COMPLETED"
-            )
-            assert [task.result().status_code for task in done] == [503]
-            assert (
-                await client.post("/v1/cut", json={"texts": ["好"], "model": "fast"})
-            ).is_success
-            assert (await client.get("/health")).is_success
-            assert not any(task.done() for task in waiting)
-            release.set()
-            assert all(response.is_success for response in await asyncio.gather(*waiting))
-
-    try:
-        asyncio.run(check())
-    finally:
-        release.set()
 
 
 def test_schemathesis_finds_no_server_error(address, tmp_path):

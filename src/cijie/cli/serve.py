@@ -1,6 +1,7 @@
-"""Serve an HTTP API, and a page that compares the criteria."""
+"""Serve an HTTP API, and a page to try it in."""
 
 import argparse
+import gc
 import socket
 import sys
 from importlib.util import find_spec
@@ -27,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    require("serve", "fastapi", "uvicorn")
+    require("serve", "fastapi", "fastapi_offline", "uvicorn")
     import uvicorn
 
     from cijie.server.app import create_app
@@ -44,6 +45,10 @@ def run(arguments: argparse.Namespace) -> None:
     # Accepted connections inherit this. Without it, each answer can wait 40 ms for an ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     address = f"http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}"
+    # Both shorten the pauses that a large request causes the small ones beside it: full
+    # collections skip what is loaded by now, and a busy thread hands the interpreter over sooner.
+    gc.freeze()
+    sys.setswitchinterval(0.001)
     print(f"Serving on {address}", file=sys.stderr, flush=True)
     uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
 

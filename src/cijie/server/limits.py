@@ -1,46 +1,17 @@
-"""What keeps the service answering: a bound on bodies, and a bounded queue for each model."""
-
-import asyncio
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+"""How large a request may be."""
 
 from fastapi import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cijie import Segmenter
-
 MAX_BODY_BYTES = 8 << 20
-MAX_WAITING_REQUESTS = 256
-_MAX_CHARACTERS = {"window": 1_000_000, "bert": 100_000}
-_FULL_REQUESTS_WAITING = 4
-
-
-class Lane:
-    """One model's threads, so that a slow model never holds up a quick one."""
-
-    def __init__(self, segmenter: Segmenter) -> None:
-        self.segmenter = segmenter
-        self.max_characters = _MAX_CHARACTERS[segmenter.info.architecture]
-        self._threads = ThreadPoolExecutor(2)
-        self._n_requests = self._n_characters = 0
-
-    async def run(self, work: Callable[[], bytes], n_characters: int, weight: int) -> bytes:
-        """`weight` is about how many times the work reads the text."""
-        cost = n_characters * weight
-        if cost > self.max_characters:
-            limit = self.max_characters // weight
-            raise HTTPException(413, f"the texts hold over {limit:,} characters: send fewer")
-        room = _FULL_REQUESTS_WAITING * self.max_characters - self._n_characters
-        if cost > room or self._n_requests >= MAX_WAITING_REQUESTS:
-            raise HTTPException(503, "too much work is waiting: try again", {"Retry-After": "1"})
-        # Only the event loop's thread touches the counts.
-        self._n_requests += 1
-        self._n_characters += cost
-        try:
-            return await asyncio.wrap_future(self._threads.submit(work))
-        finally:
-            self._n_requests -= 1
-            self._n_characters -= cost
+MAX_TEXTS = 10_000
+MAX_WORDS = 10_000
+MAX_WORD_CHARACTERS = 100_000
+"""Of all a request's words together."""
+MAX_CHARACTERS = {"window": 1_000_000, "bert": 100_000}
+"""In one request, by the model's architecture."""
+ROUTE_COSTS = {"cut": 1, "tokenize": 1, "search": 4, "compare": 10}
+"""A route takes so many times fewer characters, since it does that much more with each."""
 
 
 class BodyLimit:

@@ -1,21 +1,17 @@
 """The bodies of requests and answers, as OpenAPI shows them."""
 
-from typing import Annotated
+from functools import cached_property
+from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-MAX_TEXTS = 10_000
-MAX_WORDS = 1000
+from cijie.server.limits import MAX_TEXTS, MAX_WORD_CHARACTERS, MAX_WORDS
+
+_Parts = Annotated[list[str], Field(max_length=100, fail_fast=True, title="A forced split")]
 
 
-class Request(BaseModel):
+class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
-
-    texts: list[str] = Field(max_length=MAX_TEXTS, examples=[["他们在北京大学学习中文。"]])
-    model: str | None = Field(None, description="A name from /v1/models", examples=["fast"])
-    words: list[Annotated[str, Field(max_length=100)]] = Field(
-        [], max_length=MAX_WORDS, description="Dictionary entries for this request alone"
-    )
 
     @model_validator(mode="before")
     @classmethod
@@ -26,8 +22,34 @@ class Request(BaseModel):
         return body
 
 
+class Request(Body):
+    # One whole example, with no model or criterion that an install might lack.
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"texts": ["他们在北京大学学习中文。"]}]}
+    )
+
+    texts: list[str] = Field(max_length=MAX_TEXTS, fail_fast=True)
+    model: str | None = Field(None, description="A name from /v1/models")
+    words: list[str | _Parts] = Field(
+        [],
+        max_length=MAX_WORDS,
+        fail_fast=True,
+        description="Dictionary entries for this request alone",
+    )
+
+    @cached_property
+    def n_word_characters(self) -> int:
+        return sum(len("".join(entry)) for entry in self.words)
+
+    @model_validator(mode="after")
+    def _has_few_words(self) -> Self:
+        if self.n_word_characters > MAX_WORD_CHARACTERS:
+            raise ValueError(f"the words hold over {MAX_WORD_CHARACTERS:,} characters")
+        return self
+
+
 class CutRequest(Request):
-    criterion: str | None = Field(None, max_length=255, examples=["msr"])
+    criterion: str | None = Field(None, max_length=255, description="One from /v1/models")
 
 
 class TokenRequest(CutRequest):
@@ -59,7 +81,8 @@ class Model(BaseModel):
     default_criterion: str
     criteria: dict[str, str]
     terms: str
-    max_characters: int = Field(description="In one request; a tenth of it for /v1/compare")
+    max_characters: int = Field(description="In one request to /v1/cut")
+    max_characters_by_route: dict[str, int]
 
 
 class Models(BaseModel):

@@ -1,0 +1,76 @@
+"""The public routes."""
+
+from collections.abc import Callable
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from cijie import Segmenter
+from cijie.cancelling import stop_if_cancelled
+from cijie.server import schemas
+from cijie.server.served import ServedModels
+
+_CAUSES = {400: "Unreadable body", 413: "Too large", 422: "Invalid request", 503: "Busy"}
+_REFUSALS: dict[int | str, dict[str, Any]] = {
+    status: {"model": schemas.Refusal, "description": cause} for status, cause in _CAUSES.items()
+}
+
+
+def api_routes(served: ServedModels) -> APIRouter:
+    router = APIRouter()
+
+    @router.post("/v1/cut", response_model=schemas.Words, responses=_REFUSALS)
+    async def cut(request: schemas.CutRequest, client: Request) -> Response:
+        """The words of each text."""
+
+        def work(segmenter: Segmenter) -> object:
+            return {"words": segmenter.cut_batch(request.texts)}
+
+        return await served.answer("cut", request, client, work)
+
+    @router.post("/v1/tokenize", response_model=schemas.Tokens, responses=_REFUSALS)
+    async def tokenize(request: schemas.TokenRequest, client: Request) -> Response:
+        """The words of each text, with offsets in Unicode code points."""
+
+        def work(segmenter: Segmenter) -> object:
+            tokens = segmenter.tokenize_batch(request.texts, confidence=request.confidence)
+            return {"tokens": tokens}
+
+        return await served.answer("tokenize", request, client, work)
+
+    @router.post("/v1/search", response_model=schemas.Tokens, responses=_REFUSALS)
+    async def search(request: schemas.CutRequest, client: Request) -> Response:
+        """Overlapping tokens: each word, and the words inside it."""
+
+        def work(segmenter: Segmenter) -> object:
+            return {"tokens": _each(segmenter.tokenize_for_search, request.texts)}
+
+        return await served.answer("search", request, client, work)
+
+    @router.post("/v1/compare", response_model=schemas.Comparisons, responses=_REFUSALS)
+    async def compare(request: schemas.Request, client: Request) -> Response:
+        """Each text's tokens, with their confidence, under every criterion."""
+
+        def work(segmenter: Segmenter) -> object:
+            return {"comparisons": _each(segmenter.compare, request.texts, confidence=True)}
+
+        return await served.answer("compare", request, client, work)
+
+    @router.get("/v1/models")
+    async def models() -> schemas.Models:
+        """The loaded models, with their criteria and limits."""
+        return schemas.Models(models=list(served.descriptions.values()))
+
+    @router.get("/health")
+    async def health() -> schemas.Health:
+        return schemas.Health(status="ok")
+
+    return router
+
+
+def _each(work: Callable[..., object], texts: list[str], **options: object) -> list[object]:
+    results = []
+    for text in texts:
+        stop_if_cancelled()
+        results.append(work(text, **options))
+    return results

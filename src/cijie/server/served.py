@@ -1,0 +1,61 @@
+"""The loaded models, and the way from a request to its answer on one of them."""
+
+from collections.abc import Callable, Mapping
+
+from fastapi import HTTPException, Request, Response
+
+from cijie import Segmenter
+from cijie.server import schemas
+from cijie.server.encoding import encode
+from cijie.server.lanes import Lanes
+from cijie.server.limits import MAX_CHARACTERS, MAX_TEXTS, MAX_WORD_CHARACTERS, ROUTE_COSTS
+
+Work = Callable[[Segmenter], object]
+# The most texts, or the most words, take about this share of the time of the most characters.
+_OVERHEAD_SHARE = 0.1
+
+
+class ServedModels:
+    def __init__(self, segmenters: Mapping[str, Segmenter]) -> None:
+        self._segmenters = dict(segmenters)
+        self._lanes = {name: Lanes() for name in segmenters}
+        self.descriptions = {name: _describe(name, each) for name, each in segmenters.items()}
+
+    async def answer(
+        self, route: str, request: schemas.Request, client: Request, work: Work
+    ) -> Response:
+        """Do `work` off the event loop, with the request's model, criterion and words."""
+        name = next(iter(self._segmenters)) if request.model is None else request.model.lower()
+        if name not in self._segmenters:
+            raise HTTPException(422, f"unknown model: choose from {', '.join(self._segmenters)}")
+        limit = self.descriptions[name].max_characters_by_route[route]
+        n_characters = sum(map(len, request.texts))
+        if n_characters > limit:
+            raise HTTPException(413, f"the texts hold over {limit:,} characters: send fewer")
+        overhead = len(request.texts) * ROUTE_COSTS[route] / MAX_TEXTS
+        overhead += request.n_word_characters / MAX_WORD_CHARACTERS
+        size = n_characters / limit + _OVERHEAD_SHARE * overhead
+
+        def encoded() -> bytes:
+            return encode(work(_variant(self._segmenters[name], request)))
+
+        body = await self._lanes[name].run(encoded, size, client)
+        return Response(body, media_type="application/json")
+
+
+def _variant(segmenter: Segmenter, request: schemas.Request) -> Segmenter:
+    return segmenter.variant(getattr(request, "criterion", None), words=request.words)
+
+
+def _describe(name: str, segmenter: Segmenter) -> schemas.Model:
+    info = segmenter.info
+    limit = MAX_CHARACTERS[info.architecture]
+    return schemas.Model(
+        name=name,
+        architecture=info.architecture,
+        default_criterion=segmenter.criterion,
+        criteria=info.criteria,
+        terms=info.terms,
+        max_characters=limit,
+        max_characters_by_route={route: limit // cost for route, cost in ROUTE_COSTS.items()},
+    )
