@@ -1,4 +1,4 @@
-"""F1 and OOV recall, what the rules cost, and how well confidence finds errors."""
+"""F1, OOV recall and crossing errors, what the rules cost, and how well confidence finds errors."""
 
 from itertools import accumulate, chain
 from statistics import fmean
@@ -37,6 +37,7 @@ def measure(segmenter: cijie.Segmenter, gold: Sentences, known: set[str]) -> dic
     return {
         "F1": scored.f1,
         "OOV recall": scored.oov_recall,
+        "Crossing in 1,000": scored.crossing_rate,
         "Rules cost at most": score(gold, map(with_rules_corrected, gold, batch)).f1 - scored.f1,
         "Confidence AUROC": 100 * roc_auc_score(is_right, chances),
         "Errors in least sure tenth": 100 * (~is_right[least_sure]).sum() / (~is_right).sum(),
@@ -64,9 +65,6 @@ def main() -> None:
     print_table([arguments.model, *rows, "Avg.4", "Avg.6", "Avg.9"], table)
     same_data = fmean(rows[name]["F1"] for name in ("ctb6", "sxu", "ud", "zx"))
     print(f"\nMean F1 of ctb6, sxu, ud and zx: {same_data:.2f}")
-    gold = read_gold(arguments, "extra")["medical"]
-    medical = score(gold, segmenter.cut_batch(map("".join, gold)))
-    print(f"F1 on medical text, an unseen domain: {medical.f1:.2f}")
 
 
 if __name__ == "__main__":

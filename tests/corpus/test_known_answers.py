@@ -18,7 +18,7 @@ def test_jieba_gets_its_known_f1(shared_corpora, name, f1):
 def test_the_official_oov_rates(shared_corpora, name, rate):
     gold = find_corpora(shared_corpora / "paper")[name].read("test")
     words = read_words(find_word_lists(shared_corpora / "sighan-words")[name])
-    assert round(score(gold, gold, words).oov_rate, 2) == rate
+    assert round(score(gold, gold, words, fold_width=False).oov_rate, 2) == rate
 
 
 @pytest.mark.parametrize(("folder", "n_corpora"), [("paper", 9), ("extra", 2)])

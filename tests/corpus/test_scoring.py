@@ -36,6 +36,25 @@ def test_a_word_is_right_when_both_its_ends_are_cuts_with_none_between(gold_cuts
     assert score(iter([gold]), iter([words])) == Score(len(gold), len(words), n_correct)
 
 
+@given(st.sets(st.integers(1, 11)), st.sets(st.integers(1, 11)))
+def test_a_crossing_word_overlaps_a_gold_word_and_neither_holds_the_other(gold_cuts, cuts):
+    gold_spans, spans = (list(pairwise(sorted({0, 12} | inner))) for inner in (gold_cuts, cuts))
+    gold, words = (["哈" * (end - start) for start, end in side] for side in (gold_spans, spans))
+    expected = sum(
+        any(a < start < b < end or start < a < end < b for a, b in gold_spans)
+        for start, end in spans
+    )
+    result = score([gold], [words])
+    assert result.n_crossing == expected
+    assert result.crossing_rate == pytest.approx(1000 * expected / len(gold))
+
+
+@pytest.mark.parametrize(("listed", "written"), [("２０年", "20年"), ("20年", "２０年")])
+def test_another_width_does_not_make_a_word_unknown(listed, written):
+    assert score([[written]], [[written]], {listed}).n_oov == 0
+    assert score([[written]], [[written]], {listed}, fold_width=False).n_oov == 1
+
+
 def test_undefined_measures_are_none():
     assert score([], []).f1 is None
     without_list = score([["词"]], [["词"]])

@@ -14,6 +14,7 @@ _HEADINGS = {
     "oov_rate": "OOV rate",
     "oov_recall": "OOV recall",
     "iv_recall": "IV recall",
+    "crossing_rate": "crossing",
 }
 _Measures = dict[str, float | None]
 

@@ -1,7 +1,7 @@
 """Score a segmentation as the SIGHAN bakeoffs do, and average scores as the paper does."""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate, pairwise, zip_longest
 from math import fsum
 
@@ -12,6 +12,9 @@ _AVERAGED_CRITERIA = {
     "Avg.6": ("as", "cityu", "ctb6", "msr", "pku", "sxu"),
     "Avg.9": ("as", "cityu", "cnc", "ctb6", "msr", "pku", "sxu", "ud", "zx"),
 }
+# PKU's training text has full-width digits and letters, and its test text half-width ones.
+_NARROW = {point + 0xFEE0: point for point in range(0x21, 0x7F)}
+_WIDE = {narrow: wide for wide, narrow in _NARROW.items()}
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class Score:
     # Gold words outside the known words; None when no word list was given.
     n_oov: int | None = None
     n_oov_correct: int | None = None
+    # Predicted words that overlap a gold word, and neither lie inside it nor hold it.
+    n_crossing: int = field(default=0, compare=False)
 
     @property
     def precision(self) -> float | None:
@@ -36,6 +41,11 @@ class Score:
     @property
     def f1(self) -> float | None:
         return _percent(2 * self.n_correct, self.n_gold + self.n_predicted)
+
+    @property
+    def crossing_rate(self) -> float | None:
+        """Crossing words for each 1,000 gold words. Unlike F1, it hardly rests on the standard."""
+        return _percent(10 * self.n_crossing, self.n_gold)
 
     @property
     def oov_rate(self) -> float | None:
@@ -56,12 +66,16 @@ def score(
     gold: Iterable[Sequence[str]],
     predicted: Iterable[Sequence[str]],
     known_words: Container[str] | None = None,
+    *,
+    fold_width: bool = True,
 ) -> Score:
     """Count the predicted words that start and end where a gold word does.
 
     Both sides must spell the same sentences, or offsets would compare unrelated words.
+    The bakeoffs did not fold width before looking for a word among `known_words`.
     """
-    n_gold = n_predicted = n_correct = n_oov = n_oov_correct = 0
+    widths = (_NARROW, _WIDE) if fold_width else ()
+    n_gold = n_predicted = n_correct = n_oov = n_oov_correct = n_crossing = 0
     for number, (gold_words, words) in enumerate(zip_longest(gold, predicted), 1):
         if gold_words is None or words is None:
             side = "gold" if gold_words is None else "predicted"
@@ -71,15 +85,26 @@ def score(
         predicted_spans = set(spans_of(words))
         n_gold += len(gold_words)
         n_predicted += len(words)
+        n_crossing += _count_crossing(gold_words, predicted_spans)
         for word, span in zip(gold_words, spans_of(gold_words), strict=True):
             is_correct = span in predicted_spans
             n_correct += is_correct
-            if known_words is not None and word not in known_words:
+            if known_words is None or word in known_words:
+                continue
+            if not any(word.translate(width) in known_words for width in widths):
                 n_oov += 1
                 n_oov_correct += is_correct
     if known_words is None:
-        return Score(n_gold, n_predicted, n_correct)
-    return Score(n_gold, n_predicted, n_correct, n_oov, n_oov_correct)
+        return Score(n_gold, n_predicted, n_correct, n_crossing=n_crossing)
+    return Score(n_gold, n_predicted, n_correct, n_oov, n_oov_correct, n_crossing)
+
+
+def _count_crossing(gold_words: Sequence[str], spans: Iterable[tuple[int, int]]) -> int:
+    edges = set(accumulate(map(len, gold_words), initial=0))
+    return sum(
+        not (start in edges and end in edges) and not edges.isdisjoint(range(start + 1, end))
+        for start, end in spans
+    )
 
 
 def averages(values: Mapping[str, float]) -> dict[str, float]:
