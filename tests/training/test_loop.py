@@ -144,8 +144,8 @@ def test_a_teacher_passes_on_words_from_raw_text(own_corpora, tmp_path):
         (corpora / name).mkdir(parents=True)
         (corpora / name / "train.txt").write_bytes((own_corpora / "fine/train.txt").read_bytes())
     text = "政府已经宣布经济政策，企业表示欢迎。"
-    (tmp_path / "raw").mkdir()
-    (tmp_path / "raw/news.txt").write_text(f"{text}\n" * 50, "utf-8")
+    (tmp_path / "raw-open").mkdir()
+    (tmp_path / "raw-open/news.txt").write_text(f"{text}\n" * 50, "utf-8")
     taught = train(corpora, tmp_path / "taught", "fast", *TINY_WINDOW)
     alone = train(corpora, tmp_path / "alone", "fast", *TINY_WINDOW, "teacher.model=''")
     expected = cijie.Segmenter("accurate").cut(text)

@@ -1,12 +1,14 @@
 """The model card: data, terms, recipe and scores."""
 
 from statistics import fmean
+from typing import Any
 
 from cijie.corpus import Score
 from cijie.models.store import is_model
 from cijie.training.checkpoint import Progress
 from cijie.training.data import TrainingData, n_characters
 from cijie.training.markdown import table
+from cijie.training.provenance import Credit, all_inputs, credits_for
 from cijie.training.recipe import BertRecipe, Recipe, WindowRecipe, load_recipe, to_toml
 from cijie.training.settings import flatten
 from cijie.training.start import Origin
@@ -20,9 +22,13 @@ def describe_data(data: TrainingData) -> str:
         counts = len(train), n_characters(train), n_characters(data.dev[name])
         rows.append((name, *(f"{n:,}" for n in (*counts, len(data.word_lists.get(name, ()))))))
     paragraphs = [table(rows)]
-    if data.raw:
-        size = sum(len(line) for lines in data.raw.values() for line in lines)
-        paragraphs.append(f"Raw text: {size:,} characters, in {', '.join(data.raw)}.")
+    for kind, lists in (("General", data.lists.general), ("Field", data.lists.field)):
+        if sizes := [f"{name} ({len(own.words):,})" for name, own in lists.items()]:
+            paragraphs.append(f"{kind} word lists, with their entries: {', '.join(sizes)}.")
+    if raw := data.raw or data.lists.sample:
+        size = sum(len(line) for lines in raw.values() for line in lines)
+        files = f"{len(raw)} files" if len(raw) > 1 else next(iter(raw))
+        paragraphs.append(f"Raw text: {size:,} characters, in {files}.")
     return "\n\n".join(paragraphs + data.notes)
 
 
@@ -39,8 +45,10 @@ def make_card(
         "## Data": "\n\n".join(
             [describe_data(data), *(_start(origin) if origin else _sources(recipe, data))]
         ),
-        "## Scores": _scores(progress, scores),
+        "## Scores": _scores(progress, scores) + _samples(recipe),
     }
+    if credits := credits_for(all_inputs(recipe, data.files)):
+        sections["## Sources"] = _credits(credits)
     if isinstance(recipe, BertRecipe) and not origin:
         sections["## Departures from Lin et al. 2023"] = _departures(recipe)
     sections["## Recipe"] = f"```toml\n{to_toml(recipe)}\n```"
@@ -57,13 +65,22 @@ def _start(origin: Origin) -> list[str]:
 
 
 def _sources(recipe: Recipe, data: TrainingData) -> list[str]:
-    lines = ["The model saw no word list."]
-    if data.word_lists:
-        lines = [
+    lines = []
+    # Only the run that builds a lexicon, or has the lists that its helper's was built from, can
+    # tell which words to hide.
+    has_lexicon = isinstance(recipe, WindowRecipe) or (
+        isinstance(recipe, BertRecipe) and recipe.bert.helper
+    )
+    if data.word_lists and has_lexicon:
+        lines.append(
             f"The lexicon holds the word lists of {', '.join(data.word_lists)}. Listed words that "
             "dev has and train lacks were hidden while choosing on dev, so `cijie eval --split "
             "dev` on this folder can score higher than the table below."
-        ]
+        )
+    elif isinstance(recipe, BertRecipe) and recipe.bert.helper:
+        lines.append(
+            "This run read no corpus's word list. If its helper did, dev's words were not hidden."
+        )
     if isinstance(recipe, WindowRecipe) and recipe.teacher and recipe.teacher.model:
         lines.append(
             "Raw text, and each corpus under the other criteria, are model-labelled by "
@@ -75,6 +92,15 @@ def _sources(recipe: Recipe, data: TrainingData) -> list[str]:
             "whose training the steps and settings below leave out."
         )
     return lines
+
+
+def _credits(credits: dict[Credit, list[str]]) -> str:
+    rows = [(*credit, ", ".join(files)) for credit, files in credits.items()]
+    return (
+        "The public sources that this run read, or that went into the models it learned from. "
+        "`inputs` in config.json names every file.\n\n"
+        + table([("Source", "Made by", "Terms, as stated", "Doubts", "Files"), *rows], pad=False)
+    )
 
 
 def _scores(progress: Progress, scores: dict[str, dict[str, Score]]) -> str:
@@ -91,9 +117,19 @@ def _scores(progress: Progress, scores: dict[str, dict[str, Score]]) -> str:
     )
 
 
+def _samples(recipe: Recipe) -> str:
+    limits = {"Dev": recipe.data.max_dev_lines, "Test": recipe.data.max_test_lines}
+    return "".join(
+        f"\n\n{split} F1 is for at most {limit:,} evenly spaced lines of each corpus."
+        for split, limit in limits.items()
+        if limit
+    )
+
+
 def _departures(recipe: BertRecipe) -> str:
     def flat(recipe: Recipe) -> dict[str, object]:
-        settings = flatten(recipe.model_dump(exclude={"data": {"terms"}}))
+        shown_above: Any = {"data": {"terms", "raw_text"}, "lists": True, "corpora": True}
+        settings = flatten(recipe.model_dump(exclude=shown_above))
         return {name: value for name, value in settings.items() if "." in name}
 
     paper = flat(load_recipe("paper"))

@@ -33,7 +33,10 @@ class Progress:
 def check_resumable(path: Path, identity: dict[str, Any]) -> None:
     """Refuse a checkpoint that another recipe, other data or a newer release wrote."""
     header = _read_header(path)
-    changed = [key for key, value in header["identity"].items() if identity.get(key) != value]
+    stored = header["identity"]
+    # A model may have moved, as a bundled one does when an upgrade replaces it: its weights count.
+    compared = [key for key in stored if f"the weights of {key}" not in stored]
+    changed = [key for key in compared if identity.get(key) != stored[key]]
     if changed:
         raise CijieError(
             f"{path} is from a run that differs in {', '.join(changed)}: "

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
-from cijie.corpus import find_corpora
 from cijie.errors import CijieError
 from cijie.models.store import find_model, read_config
 from cijie.training.bert.helper import read_helper
 from cijie.training.card import describe_data
 from cijie.training.data import read_data
 from cijie.training.identity import model_checksums
+from cijie.training.named_corpus import corpora_of
 from cijie.training.recipe import BertRecipe, load_recipe, to_toml
 from cijie.training.run import train_model
 
@@ -28,7 +28,7 @@ def train(
     corpus_format: str = "auto",
 ) -> None:
     settings = load_recipe(recipe or _adapting_recipe(start), overrides, start=start)
-    found = find_corpora(corpora, encoding=encoding, format=corpus_format)
+    found = corpora_of(settings, corpora, encoding, corpus_format)
     if criterion is not None:
         if len(found) > 1 or not criterion.strip():
             raise CijieError(

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from cijie.models.store import find_model, is_model, read_config
-from cijie.training.data import TrainingData
+from cijie.training.data import TrainingData, beside, files_at
+from cijie.training.provenance import models_read
 from cijie.training.recipe import AnyRecipe, BertRecipe, WindowRecipe
 from cijie.training.settings import flatten
 
@@ -29,28 +30,25 @@ def run_identity(recipe: AnyRecipe, data: TrainingData, n_processes: int) -> dic
 
 def model_checksums(recipe: AnyRecipe) -> dict[str, int]:
     """Of the cijie models that a run reads, by the setting that names each."""
-    models = {"start.model": recipe.start.model}
-    if isinstance(recipe, BertRecipe):
-        models["bert.helper"] = recipe.bert.helper
-        models["bert.encoder"] = recipe.bert.encoder if is_model(recipe.bert.encoder) else ""
-    elif recipe.teacher:
-        models["teacher.model"] = recipe.teacher.model
-    return {name: read_config(find_model(m))["weights_crc32"] for name, m in models.items() if m}
+    models = models_read(recipe)
+    return {name: read_config(find_model(m))["weights_crc32"] for name, m in models.items()}
 
 
 def input_checksums(recipe: AnyRecipe, root: Path) -> dict[str, int]:
     """Of all that a run reads besides its corpora, under keys such as `bert.helper = fast`."""
-    places = {"data.word_lists": recipe.data.word_lists}
+    lists, settings = recipe.lists, flatten(recipe.model_dump())
+    places = [("data.word_lists", recipe.data.word_lists)]
+    places += [("data.raw_text", relative) for relative in recipe.data.raw_text]
+    places += [("lists.general", relative) for relative in lists.general]
+    places += [("lists.field", relative) for relative in lists.field]
     if isinstance(recipe, WindowRecipe) and recipe.teacher:
-        places["teacher.raw_text"] = recipe.teacher.raw_text
-    checksums = model_checksums(recipe)
-    for name, relative in places.items():
+        places.append(("teacher.raw_text", recipe.teacher.raw_text))
+    checksums = {f"{name} = {settings[name]}": crc for name, crc in model_checksums(recipe).items()}
+    for name, relative in places:
         if relative:
-            place = root / relative
-            paths = sorted(place.glob("[!.]*")) if place.is_dir() else [place]
-            checksums[name] = files_checksum((p.name, p) for p in paths if p.is_file())
-    settings = flatten(recipe.model_dump())
-    return {f"{name} = {settings[name]}": checksum for name, checksum in checksums.items()}
+            paths = filter(Path.is_file, files_at(beside(root, relative)))
+            checksums[f"{name} = {relative}"] = files_checksum((p.name, p) for p in paths)
+    return checksums
 
 
 def files_checksum(files: Iterable[tuple[str, Path]]) -> int:

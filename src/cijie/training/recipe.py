@@ -1,10 +1,10 @@
 """Recipes: every setting of a training run, read from TOML. docs/training.md lists them."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import tomli_w
 from pydantic import Field
 
 from cijie.errors import CijieError
@@ -12,6 +12,7 @@ from cijie.models.window.weights import MAX_LAYERS, MAX_WIDTH
 from cijie.training.settings import Section, find_recipe, merged, read_settings, validate
 
 BUNDLED = Path(__file__).with_name("recipes")
+_DATA_SECTIONS = "corpora", "data", "lists"
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[int, Field(ge=1)]
@@ -21,12 +22,26 @@ NonNegative = Annotated[float, Field(ge=0)]
 
 class Data(Section):
     word_lists: str = ""
+    raw_text: tuple[str, ...] = ()
     fold_script: bool = True
     bare_line_share: Share = 0.25
     max_train_lines: int = Field(default=0, ge=0)
     max_dev_lines: int = Field(default=0, ge=0)
     max_test_lines: int = Field(default=0, ge=0)
     terms: str = "Those of the training corpora."
+
+
+class CorpusFiles(Section):
+    train: tuple[str, ...] = Field(min_length=1)
+    dev: tuple[str, ...] = Field(min_length=1)
+    test: tuple[str, ...] = ()
+
+
+class Lists(Section):
+    general: tuple[str, ...] = ()
+    field: tuple[str, ...] = ()
+    max_entries: int = Field(default=0, ge=0)
+    forgotten_share: Share = 0.3
 
 
 class Start(Section):
@@ -67,6 +82,7 @@ class Window(Section):
 class Teacher(Section):
     model: str
     raw_text: str = ""
+    max_units: int = Field(default=0, ge=0)
     raw_share: Share = 0.25
     other_criteria_share: Share = 0.4
     min_new_word_count: Count = 2
@@ -106,7 +122,9 @@ class Recipe(Section):
     seed: int = Field(default=1, ge=0, lt=2**32)
     checkpoint_seconds: NonNegative = 120
     start: Start = Start()
+    corpora: dict[str, CorpusFiles] = Field(default_factory=dict)
     data: Data = Data()
+    lists: Lists = Lists()
     optimizer: Optimizer = Optimizer()
 
 
@@ -131,6 +149,9 @@ def load_recipe(name: str, overrides: Sequence[str] = (), *, start: str | None =
     settings = read_settings(find_recipe(name, BUNDLED), overrides)
     if "arms" in settings:
         raise CijieError(f"{name} is a recipe for `cijie experiment`")
+    if other := settings.pop("data_from", None):
+        shared = read_settings(find_recipe(str(other), BUNDLED))
+        settings = merged({key: shared[key] for key in _DATA_SECTIONS if key in shared}, settings)
     if start:
         settings = merged(settings, {"start": {"model": start}})
     return make_recipe(settings, name)
@@ -152,14 +173,4 @@ def make_recipe(settings: dict[str, Any], name: str) -> AnyRecipe:
 
 def to_toml(recipe: Recipe) -> str:
     """The recipe with every default filled in, as a file that `load_recipe` reads."""
-
-    def lines(values: dict[str, Any]) -> list[str]:
-        plain = {key: value for key, value in values.items() if not isinstance(value, dict)}
-        return [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in plain.items()]
-
-    settings = recipe.model_dump(exclude_none=True)
-    text = lines(settings)
-    for name, section in settings.items():
-        if isinstance(section, dict):
-            text += ["", f"[{name}]", *lines(section)]
-    return "\n".join(text)
+    return tomli_w.dumps(recipe.model_dump(mode="json", exclude_none=True)).rstrip()

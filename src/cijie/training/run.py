@@ -1,7 +1,7 @@
 """One training run: from corpora and a recipe to a model folder."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import torch
 from accelerate import Accelerator
 
-from cijie.corpus import Corpus, Score, score
+from cijie.corpus import Score, score
 from cijie.errors import CijieError
 from cijie.files import atomic_path
 from cijie.models.store import (
@@ -29,6 +29,8 @@ from cijie.training.checkpoint import check_resumable
 from cijie.training.data import Sentences, TrainingData, read_data, thin
 from cijie.training.identity import run_identity
 from cijie.training.loop import make_accelerator, run_loop
+from cijie.training.named_corpus import AnyCorpus
+from cijie.training.provenance import all_inputs
 from cijie.training.recipe import AnyRecipe, BertRecipe, WindowRecipe, load_recipe
 from cijie.training.start import Origin, find_origin
 from cijie.training.task import Exported, Task
@@ -45,7 +47,7 @@ class Outcome(NamedTuple):
 
 
 def train_model(
-    recipe: AnyRecipe, corpora: dict[str, Corpus], root: Path, out: Path, encoding: str
+    recipe: AnyRecipe, corpora: Mapping[str, AnyCorpus], root: Path, out: Path, encoding: str
 ) -> Outcome | None:
     """Write the model folder. Of several processes, only the main one gets the outcome."""
     data = read_data(corpora, root, recipe, encoding)
@@ -156,6 +158,7 @@ class _Run:
             "criteria": {name: criteria.describe(name) for name in names},
             "default_criterion": criteria.DEFAULT if criteria.DEFAULT in names else names[0],
             "terms": self.recipe.data.terms,
+            "inputs": all_inputs(self.recipe, self.data.files),
             "calibration": fitted,
             **exported.settings,
         }

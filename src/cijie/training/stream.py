@@ -38,6 +38,17 @@ def make_stream(sentences: Sentences, bare_line_share: float = 0) -> Stream:
         drops_last = bare < bare_line_share and _is_punctuation(sentence[-1])
         words += sentence[:-1] if drops_last else sentence
         words.append(SPACE)
+    return _join(words, random)
+
+
+def stream_of_words(words: Sequence[str]) -> Stream:
+    """Each word on a line of its own."""
+    spaced = [SPACE] * (2 * len(words) + 1)
+    spaced[1::2] = words
+    return _join(spaced, np.random.default_rng(0))
+
+
+def _join(words: list[str], random: np.random.Generator) -> Stream:
     text = "".join(words)
     starts_word = np.zeros(len(text) + 1, bool)
     starts_word[0] = starts_word[np.cumsum([len(word) for word in words])] = True

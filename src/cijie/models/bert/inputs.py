@@ -3,20 +3,25 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cijie.models.bert.weights import N_WORD_FEATURES
 from cijie.models.window.lookup import Indices, Matches, spread
 from cijie.models.window.weights import N_LENGTHS, N_ROLES, N_STANDINGS
 
 
-def word_features(span: Indices, words: Matches, sizes: Indices) -> NDArray[np.float32]:
+def word_features(
+    span: Indices, words: Matches, sizes: Indices, n_features: int
+) -> NDArray[np.float32]:
     """[span, unit, feature]: how many known words of each kind begin, go on or end at the unit."""
-    features = np.zeros((len(sizes), sizes.max(), N_WORD_FEATURES), np.float32)
+    features = np.zeros((len(sizes), sizes.max(), n_features), np.float32)
     word, place = spread(words.lengths)
     role = (place > 0).astype(np.int64) + (place == words.lengths[word] - 1)
     kind = np.minimum(words.lengths - 2, N_LENGTHS - 1)[word] * N_ROLES + role
     is_inside = (words.starts + words.lengths <= sizes[span])[word]
     for standing in (words.own, N_STANDINGS + words.shared):
-        where = span[word], words.starts[word] + place, standing[word] * N_LENGTHS * N_ROLES + kind
+        where = (
+            span[word],
+            words.starts[word] + place,
+            (standing[word] * N_LENGTHS * N_ROLES + kind) % n_features,
+        )
         np.add.at(features, tuple(index[is_inside] for index in where), 1)
     return features
 

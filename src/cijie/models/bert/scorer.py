@@ -97,7 +97,8 @@ class BertScorer:
         n_windows, n_units = symbols.shape
         words = match_words(self._lexicon, self._helper_ids[symbols.ravel()], criterion)
         window, starts = np.divmod(words.starts, n_units)
-        return word_features(window, Matches(starts, *words[1:]), np.full(n_windows, n_units))
+        sizes, n_features = np.full(n_windows, n_units), len(self._floats["word_rows"])
+        return word_features(window, Matches(starts, *words[1:]), sizes, n_features)
 
     def _first_opinion(self, text: str, criterion: int) -> _Line:
         units = find_units(text)

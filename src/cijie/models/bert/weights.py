@@ -8,14 +8,19 @@ from numpy.typing import NDArray
 
 from cijie.models.bert.quantization import BLOCK, Matrix
 from cijie.models.store import StoredModel, damaged
-from cijie.models.window.weights import N_LENGTHS, N_ROLES, N_STANDINGS, check_vocabulary
+from cijie.models.window.weights import (
+    N_LENGTHS,
+    N_ROLES,
+    N_STANDINGS,
+    check_vocabulary,
+    read_window_weights,
+)
 
 PADDING_ID, CLS_ID, SEP_ID = 0, 2, 3
 """Id 1 is the unknown character, as in the window net."""
 N_SPECIAL_TOKENS = 3
 """[CLS] and the criterion's token come before the text, and [SEP] after it."""
 TAGS = "BMES"
-N_WORD_FEATURES = 2 * N_STANDINGS * N_LENGTHS * N_ROLES
 CHARACTERS = "encoder.embeddings.word_embeddings.weight"
 POSITIONS = "encoder.embeddings.position_embeddings.weight"
 TOKEN_TYPES = "encoder.embeddings.token_type_embeddings.weight"
@@ -44,6 +49,11 @@ class BertWeights:
     matrices: dict[str, Matrix]
     """The large tensors, which `weight_bits` applies to."""
     floats: dict[str, NDArray[np.float32]]
+
+
+def n_word_features(n_banks: int) -> int:
+    """One for each own or shared standing, length and role."""
+    return (1 + n_banks) * N_STANDINGS * N_LENGTHS * N_ROLES
 
 
 def layer_name(index: int) -> str:
@@ -93,7 +103,8 @@ def read_bert_weights(stored: StoredModel) -> BertWeights:
         "classifier.bias": (n_criteria,),
     }
     if settings.has_helper:
-        shapes |= {"word_rows": (N_WORD_FEATURES, width), "criterion_rows": (n_criteria, width)}
+        n_features = n_word_features(read_window_weights(stored).n_banks)
+        shapes |= {"word_rows": (n_features, width), "criterion_rows": (n_criteria, width)}
     floats = {name: stored.tensor(f"bert.{name}", "F32", *s).numpy() for name, s in shapes.items()}
     vocabulary = stored.tensor("bert.vocabulary", "U32", None, 2)
     n_ids = len(matrices[CHARACTERS].values)

@@ -67,6 +67,9 @@ class Table:
         slots = slots_under(keys, pilots, len(self.records))
         return slots, self.records[slots, :KEY_BYTES].view("<u4")[:, 0] == keys
 
+    def keys(self) -> Keys:
+        return self.records[:, :KEY_BYTES].copy().view("<u4")[:, 0]
+
     def values(self, keys: Keys) -> NDArray[np.uint8]:
         """Each key's bytes, or zeros."""
         slots, found = self.find(keys)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from cijie.errors import CijieError
 from cijie.models.bert.weights import read_bert_weights
+from cijie.models.window.weights import read_window_weights
 from cijie.training.bert import storage
 from cijie.training.bert.helper import adapted_helper
 from cijie.training.bert.net import BertNet
@@ -27,7 +28,8 @@ class BertAdaptation(SpanTask):
         weights = read_bert_weights(origin.stored)
         self._settings = settings = weights.settings
         encoder = storage.empty_encoder(weights)
-        net = BertNet(encoder, len(data.criteria), recipe.objective, has_helper=settings.has_helper)
+        n_banks = read_window_weights(origin.stored).n_banks if settings.has_helper else 0
+        net = BertNet(encoder, len(data.criteria), recipe.objective, n_banks=n_banks)
         storage.restore(net, list(origin.like.values()), weights, origin.criteria)
         for name, parameter in net.named_parameters():
             parameter.requires_grad_(name.startswith("criterion_"))
@@ -38,7 +40,7 @@ class BertAdaptation(SpanTask):
             weights.vocabulary,
             settings.max_units,
             lambda streams: (
-                adapted_helper(helper, origin, streams) if settings.has_helper else None
+                adapted_helper(helper, origin, data, streams) if settings.has_helper else None
             ),
         )
 

@@ -1,6 +1,7 @@
 """A trained window net as BERT's helper: its lexicon, and its doubts about the training text."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,8 @@ from tqdm import tqdm
 from cijie.errors import CijieError
 from cijie.models.store import find_model, read_model
 from cijie.models.window.lookup import Table, id_table
-from cijie.models.window.weights import KEY_BYTES, WindowWeights, read_window_weights
-from cijie.training.data import TrainingData
+from cijie.models.window.weights import WindowWeights, read_window_weights
+from cijie.training.data import TrainingData, WordLists
 from cijie.training.lexicon.adapted import AdaptedLexicon
 from cijie.training.lexicon.counted import Lexicon
 from cijie.training.start import Origin
@@ -41,6 +42,7 @@ class Helper:
             lexicon,
             n_layers=weights.layer_bias.shape[1],
             n_taps=weights.characters.shape[2],
+            n_banks=weights.n_banks,
         )
 
     @torch.no_grad()
@@ -57,10 +59,8 @@ class Helper:
     def arrays(self, *, hide_dev_words: bool) -> dict[str, NDArray[Any]]:
         arrays = {name: tensor.numpy() for name, tensor in self._weights._asdict().items()}
         if hide_dev_words and isinstance(self.lexicon, Lexicon):
-            records = self.lexicon.table(hide_dev_words=True).records
-            # A helper from other data has other entries, in which dev words cannot be hidden.
-            if np.array_equal(records[:, :KEY_BYTES], arrays["lexicon_records"][:, :KEY_BYTES]):
-                arrays["lexicon_records"] = records
+            stored = Table(arrays["lexicon_pilots"], arrays["lexicon_records"])
+            arrays["lexicon_records"] = self.lexicon.hidden_in(stored).records
         return {f"window.{name}": array for name, array in arrays.items()}
 
 
@@ -80,12 +80,18 @@ def read_helper(model: str, data: TrainingData) -> WindowWeights:
 
 def load_helper(model: str, data: TrainingData, streams: Sequence[Stream]) -> Helper:
     weights = read_helper(model, data)
+    if weights.n_banks == 1:
+        data = replace(data, lists=WordLists())
     lexicon = Lexicon(data, streams, id_table(weights.vocabulary.numpy()))
     return Helper(weights, range(len(streams)), lexicon, streams)
 
 
-def adapted_helper(folder: Path, origin: Origin, streams: Sequence[Stream]) -> Helper:
+def adapted_helper(
+    folder: Path, origin: Origin, data: TrainingData, streams: Sequence[Stream]
+) -> Helper:
     weights, before = read_window_weights(read_model(folder)), read_window_weights(origin.stored)
     table = Table(before.lexicon_pilots.numpy(), before.lexicon_records.numpy())
-    lexicon = AdaptedLexicon(table, origin, streams, id_table(weights.vocabulary.numpy()))
+    lexicon = AdaptedLexicon(
+        table, origin, streams, id_table(weights.vocabulary.numpy()), data.lists
+    )
     return Helper(weights, origin.targets, lexicon, streams)

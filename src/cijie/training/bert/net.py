@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import BertModel
 
-from cijie.models.bert.weights import CLS_ID, N_WORD_FEATURES, PADDING_ID, TAGS
+from cijie.models.bert.weights import CLS_ID, PADDING_ID, TAGS, n_word_features
 from cijie.training.bert import objectives
 from cijie.training.recipe import Objective
 
@@ -21,8 +21,9 @@ class Batch(NamedTuple):
 
 class BertNet(nn.Module):
     def __init__(
-        self, encoder: BertModel, n_criteria: int, objective: Objective, *, has_helper: bool
+        self, encoder: BertModel, n_criteria: int, objective: Objective, *, n_banks: int
     ) -> None:
+        """`n_banks` are those of the helper's lexicon, or 0 without a helper."""
         super().__init__()
         width = encoder.config.hidden_size
         self.objective = objective
@@ -30,9 +31,9 @@ class BertNet(nn.Module):
         self.criterion_tokens = nn.Parameter(0.02 * torch.randn(n_criteria, width))
         self.decoder = nn.Linear(width, len(TAGS))
         self.classifier = nn.Linear(width, n_criteria)
-        if has_helper:
+        if n_banks:
             # Zero, so that training starts from the encoder as it was pre-trained.
-            self.word_rows = nn.Parameter(torch.zeros(N_WORD_FEATURES, width))
+            self.word_rows = nn.Parameter(torch.zeros(n_word_features(n_banks), width))
             self.criterion_rows = nn.Parameter(torch.zeros(n_criteria, width))
 
     def encode(self, batch: Batch) -> Tensor:

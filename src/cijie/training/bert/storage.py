@@ -60,6 +60,9 @@ def restore(
             for row, criterion in enumerate(criteria):
                 if criterion in stored_criteria:
                     target[row] = torch.tensor(stored[name][stored_criteria.index(criterion)])
+        elif name == "word_rows" and name in stored:
+            # The new helper's lexicon may have another number of banks.
+            target[: len(stored[name])] = torch.tensor(stored[name][: len(target)])
         elif name in stored:
             target.copy_(torch.tensor(stored[name]))
 

@@ -20,7 +20,7 @@ from cijie.models.window.lookup import Indices, id_table
 from cijie.training.bert import examples as bert_examples
 from cijie.training.bert import storage
 from cijie.training.bert.encoder import load_encoder
-from cijie.training.bert.helper import Helper, load_helper
+from cijie.training.bert.helper import Helper, load_helper, read_helper
 from cijie.training.bert.net import Batch, BertNet
 from cijie.training.bert.objectives import NO_TAG
 from cijie.training.data import TrainingData
@@ -119,14 +119,14 @@ class SpanTask:
         features = None
         if self._helper:
             matches = self._helper.lexicon.matches(starts, ends, criteria)
-            features = torch.from_numpy(word_features(*matches, sizes))
+            features = torch.from_numpy(word_features(*matches, sizes, len(self._net.word_rows)))
         return Batch(torch.from_numpy(ids), torch.tensor(criteria), features), torch.tensor(tags)
 
 
 class BertTask(SpanTask):
     def __init__(self, recipe: BertRecipe, data: TrainingData) -> None:
         settings = recipe.bert
-        net, self._vocabulary = _make_net(recipe, data.criteria)
+        net, self._vocabulary = _make_net(recipe, data)
         net.encoder.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
         self._settings = _stored_settings(recipe, net)
         super().__init__(
@@ -149,12 +149,13 @@ class BertTask(SpanTask):
         return Exported({"bert": asdict(self._settings)}, arrays)
 
 
-def _make_net(recipe: BertRecipe, criteria: list[str]) -> tuple[BertNet, Any]:
+def _make_net(recipe: BertRecipe, data: TrainingData) -> tuple[BertNet, Any]:
     """The net and its vocabulary, from a pre-trained encoder or from a cijie model."""
-    settings, has_helper = recipe.bert, bool(recipe.bert.helper)
+    settings, criteria = recipe.bert, data.criteria
+    n_banks = read_helper(settings.helper, data).n_banks if settings.helper else 0
     if not is_model(settings.encoder):
         encoder, vocabulary = load_encoder(settings, recipe.data.fold_script)
-        return BertNet(encoder, len(criteria), recipe.objective, has_helper=has_helper), vocabulary
+        return BertNet(encoder, len(criteria), recipe.objective, n_banks=n_banks), vocabulary
     stored = read_model(find_model(settings.encoder))
     if stored.config["architecture"] != "bert":
         raise CijieError(f"bert.encoder: {settings.encoder} is not a BERT model")
@@ -165,7 +166,7 @@ def _make_net(recipe: BertRecipe, criteria: list[str]) -> tuple[BertNet, Any]:
             f"{settings.encoder} needs bert.n_layers = {size[0]} and bert.max_units = {size[1]}"
         )
     encoder = storage.empty_encoder(weights)
-    net = BertNet(encoder, len(criteria), recipe.objective, has_helper=has_helper)
+    net = BertNet(encoder, len(criteria), recipe.objective, n_banks=n_banks)
     storage.restore(net, criteria, weights, list(stored.config["criteria"]))
     if recipe.export.weight_bits == weights.settings.weight_bits:
         storage.train_as_stored(net, weights)

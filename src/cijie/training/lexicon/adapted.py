@@ -1,39 +1,58 @@
 """A stored lexicon, with the standings of the trained criteria counted again on the user's text.
 
-New words have no standing under any other criterion, so those see the lexicon as it was.
+Words of the user's field lists stand as listed ones. New words have no standing under any other
+criterion, so those see the lexicon as it was.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from cijie.models.window.lookup import HAS_LONGER, Ids, Indices, Matches, Table, spread
-from cijie.models.window.weights import KEY_BYTES, N_STANDINGS
+from cijie.models.window.lookup import (
+    HAS_LONGER,
+    Ids,
+    Indices,
+    Matches,
+    Table,
+    shared_standings,
+    spread,
+)
+from cijie.models.window.weights import N_STANDINGS
+from cijie.training.data import WordLists
 from cijie.training.lexicon import word_counts
 from cijie.training.lexicon.perfect_hash import build_table
 from cijie.training.lexicon.word_counts import Counts, Standings
 from cijie.training.start import Origin
-from cijie.training.stream import Stream, bounds
+from cijie.training.stream import Stream, bounds, stream_of_words
 
 _MOSTLY_A_WORD = 4
 
 
 class AdaptedLexicon:
     def __init__(
-        self, stored: Table, origin: Origin, streams: Sequence[Stream], id_of: Ids
+        self,
+        stored: Table,
+        origin: Origin,
+        streams: Sequence[Stream],
+        id_of: Ids,
+        lists: WordLists,
     ) -> None:
         self._origin = origin
-        words = [word_counts.find_words(id_of[stream.symbols], stream.cuts) for stream in streams]
+        listed = stream_of_words([word for own in lists.field.values() for word in own.words])
+        words = [word_counts.find_words(id_of[s.symbols], s.cuts) for s in (*streams, listed)]
         prefixes = np.concatenate([part.prefix_keys for part in words])
-        stored_keys = stored.records[:, :KEY_BYTES].copy().view("<u4")[:, 0]
-        self._table = build_table(np.concatenate([stored_keys, prefixes, *(w.keys for w in words)]))
+        self._table = build_table(
+            np.concatenate([stored.keys(), prefixes, *(w.keys for w in words)])
+        )
 
-        values = stored.values(self._table.records[:, :KEY_BYTES].copy().view("<u4")[:, 0])
+        values = stored.values(self._table.keys())
         halves = np.stack([values & 15, values >> 4], axis=2).reshape(len(values), -1)
-        self._shared = halves[:, 0] % N_STANDINGS
+        self._shared = shared_standings(values)
         self._has_longer = (halves[:, 0] & HAS_LONGER) > 0
         self._has_longer[self._table.find(prefixes)[0]] = True
-        self._stored_own = halves[:, 1 : 1 + len(origin.stored.config["criteria"])]
+        self._stored_own = halves[:, 1 : 1 + len(origin.stored.config["criteria"])] % N_STANDINGS
+        self._is_listed = np.zeros(len(values), bool)
+        self._is_listed[self._table.find(words[-1].keys)[0]] = True
 
         trained, parts, size = [], [], len(values)
         for stream, first, source in zip(streams, bounds(streams), origin.sources, strict=False):
@@ -59,6 +78,7 @@ class AdaptedLexicon:
     ) -> Standings:
         """The user's text decides where it has the string, and the stored criterion elsewhere."""
         before = self._stored_own[slots, source]
+        before[self._is_listed[slots] & (before < _MOSTLY_A_WORD)] = word_counts.ONLY_LISTED
         counted = word_counts.own_standing(as_word, as_string, before >= _MOSTLY_A_WORD)
         is_entry = (as_word > 0) | (before > 0) | (self._shared[slots] > 0)
         return np.where((as_string > 0) & is_entry, counted, before)

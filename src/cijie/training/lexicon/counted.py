@@ -2,17 +2,19 @@
 
 A training line must not see what only its own tenth of a corpus knows, or a model learns to
 trust the lexicon blindly and fails on new words. So each tenth is matched against the counts of
-the other nine.
+the other nine. Today's text has far more words that only outside lists know than a corpus has, so
+each tenth also forgets some of the rarer words that those lists hold.
 """
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cijie.models.window.lookup import (
+    HAS_LONGER,
     Ids,
     Indices,
     Keys,
@@ -20,7 +22,9 @@ from cijie.models.window.lookup import (
     Table,
     spread,
 )
+from cijie.models.window.weights import KEY_BYTES
 from cijie.training.data import TrainingData
+from cijie.training.lexicon.listed import choose_listed
 from cijie.training.lexicon.perfect_hash import build_table
 from cijie.training.lexicon.word_counts import (
     Counts,
@@ -33,17 +37,30 @@ from cijie.training.lexicon.word_counts import (
     own_standing,
     with_standings,
 )
-from cijie.training.stream import Stream, bounds, make_stream
+from cijie.training.stream import Stream, bounds, make_stream, stream_of_words
 
 _LONG_WORD_UNITS = 5
 """Words this long that were seen only once hardly ever come again, and are left out."""
 _ONLY_IN_RAW_TEXT = 7
+_MAX_FORGOTTEN_COUNT = 100
 
 
 class WordSource(Protocol):
     def matches(
         self, starts: Indices, ends: Indices, criteria: Indices
     ) -> tuple[Indices, Matches]: ...
+
+
+class _Seen(NamedTuple):
+    """Every match in the training text, as its own tenth sees it."""
+
+    starts: Indices
+    lengths: NDArray[np.uint8]
+    slots: NDArray[np.int32]
+    columns: NDArray[np.uint8]
+    own: Standings
+    shared: Standings
+    is_forgotten: Flags
 
 
 class Lexicon:
@@ -60,12 +77,20 @@ class Lexicon:
             return find_words(id_of[stream.symbols], stream.cuts)
 
         def listed(words: set[str]) -> Words:
-            return words_of(make_stream([[word] for word in sorted(words)]))
+            return words_of(stream_of_words(sorted(words)))
 
         self._n_criteria = len(data.criteria)
         self._min_new_word_count = min_new_word_count
+        self._forgotten_share = data.lists.settings.forgotten_share
         lists = [listed(data.word_lists.get(name, set())) for name in data.criteria]
-        self._table, self._has_longer = self._choose_entries(list(map(words_of, streams)), lists)
+        keys, prefixes = self._choose_entries(list(map(words_of, streams)), lists)
+        gold = streams[: self._n_criteria]
+        outside = choose_listed(data.lists, gold, id_of, np.union1d(keys, prefixes))
+        prefixes = np.concatenate([prefixes, outside.prefix_keys])
+        self._table = build_table(np.concatenate([keys, outside.keys, prefixes]))
+        self._has_longer = self._holds(prefixes)
+        self._graded = np.zeros(len(self._has_longer), np.uint8)
+        self._graded[self._table.find(outside.keys)[0]] = outside.standings
         self._is_listed = np.stack([self._holds(words.keys) for words in lists], axis=1)
         self._in_dev = np.stack(
             [self._holds(words_of(make_stream(dev)).keys) for dev in data.dev.values()], axis=1
@@ -88,33 +113,49 @@ class Lexicon:
             for column, places, span in zip(columns, found, pairwise(bounds(streams)), strict=True)
             for part in self._held_out(column, places, span)
         ]
-        self._starts, self._lengths, self._slots, self._columns, self._own, self._shared = (
-            np.concatenate(arrays) for arrays in zip(*parts, strict=True)
-        )
-        self._full_own = self._standings(self._as_word, self._as_string, self._is_listed)[0]
+        self._seen = _Seen(*map(np.concatenate, zip(*parts, strict=True)))
+        self._full_own = self._full_standings(self._is_listed)[0]
 
     def matches(self, starts: Indices, ends: Indices, criteria: Indices) -> tuple[Indices, Matches]:
         """The words that start in each span of the joined streams, and each one's span.
 
         A word's start is counted from the start of its span.
         """
-        first, last = np.searchsorted(self._starts, starts), np.searchsorted(self._starts, ends)
+        seen = self._seen
+        first, last = np.searchsorted(seen.starts, starts), np.searchsorted(seen.starts, ends)
         span, place = spread(last - first)
         at, criterion = first[span] + place, criteria[span]
-        is_home = self._columns[at] == criterion
-        own = np.where(is_home, self._own[at], self._full_own[self._slots[at], criterion])
-        columns = (self._starts[at] - starts[span], self._lengths[at], own, self._shared[at])
+        is_held_out = (seen.columns[at] == criterion) | seen.is_forgotten[at]
+        own = np.where(is_held_out, seen.own[at], self._full_own[seen.slots[at], criterion])
+        columns = (seen.starts[at] - starts[span], seen.lengths[at], own, seen.shared[at])
         return span, Matches(*(column.astype(np.int64) for column in columns))
+
+    def forgotten_gaps(self) -> Indices:
+        """The gaps inside forgotten words, whose bigrams would give those words away."""
+        which = self._seen.is_forgotten
+        word, place = spread(self._seen.lengths[which].astype(np.int64) - 1)
+        return np.asarray(self._seen.starts[which][word] + place + 1)
 
     def table(self, *, hide_dev_words: bool) -> Table:
         """The table to store. Word lists may hold every dev word, which would flatter dev."""
         is_listed = self._is_listed
         if hide_dev_words:
             is_listed = is_listed & ~(self._in_dev & (self._as_word[:, :-1] == 0))
-        own, shared = self._standings(self._as_word, self._as_string, is_listed)
+        own, shared = self._full_standings(is_listed)
         return with_standings(self._table, shared, self._has_longer, own)
 
-    def _choose_entries(self, texts: list[Words], lists: list[Words]) -> tuple[Table, Flags]:
+    def hidden_in(self, stored: Table) -> Table:
+        """Another table, such as a helper's, without what the word lists say of dev's words."""
+        hidden = self.table(hide_dev_words=True).records
+        hidden = hidden[(hidden != self.table(hide_dev_words=False).records).any(axis=1)]
+        slots, found = stored.find(Table(stored.pilots, hidden).keys())
+        records = stored.records.copy()
+        records[slots[found]] = hidden[found]
+        records[:, KEY_BYTES] |= stored.records[:, KEY_BYTES] & HAS_LONGER
+        return Table(stored.pilots, records)
+
+    def _choose_entries(self, texts: list[Words], lists: list[Words]) -> tuple[Keys, Keys]:
+        """The words to hold, and their beginnings."""
         gold, labelled = texts[: self._n_criteria] + lists, texts[self._n_criteria :]
         words, prefixes = [], []
         for group, min_count in ((gold, 1), (labelled, self._min_new_word_count)):
@@ -125,25 +166,20 @@ class Lexicon:
                 kept = count >= min_count + (part.lengths >= _LONG_WORD_UNITS)
                 words.append(part.keys[kept])
                 prefixes.append(part.prefix_keys[kept[part.prefix_owners]])
-        table = build_table(np.concatenate(words + prefixes))
-        has_longer = np.zeros(len(table.records), bool)
-        has_longer[table.find(np.concatenate(prefixes))[0]] = True
-        return table, has_longer
+        return np.unique(np.concatenate(words)), np.unique(np.concatenate(prefixes))
 
     def _holds(self, keys: Keys) -> Flags:
         slots, found = self._table.find(keys)
-        return np.bincount(slots[found], minlength=len(self._has_longer)) > 0
+        return np.bincount(slots[found], minlength=len(self._table.records)) > 0
 
-    def _held_out(
-        self, column: int, found: Indices, span: tuple[int, int]
-    ) -> Iterator[tuple[NDArray[np.integer], ...]]:
+    def _held_out(self, column: int, found: Indices, span: tuple[int, int]) -> Iterator[_Seen]:
         """For each tenth of a stream, its matches as the rest of the data sees them."""
-        is_gold = column < self._n_criteria
+        is_gold, random = column < self._n_criteria, np.random.default_rng(column)
         if is_gold:
             # A word list comes from a corpus that includes ours, so it knows every word here.
             # Real text brings words that it lacks: fewer, the larger the list is.
             sizes = np.count_nonzero(self._as_word[:, column]), self._is_listed[:, column].sum()
-            chance = np.random.default_rng(column).random(len(self._has_longer))
+            chance = random.random(len(self._has_longer))
             would_be_unlisted = chance < np.sqrt(sizes[0] / max(sizes[1], 1))
         for starts, lengths, slots, is_word in folds(found, span[1] - span[0]):
             met, which = np.unique(slots, return_inverse=True)
@@ -155,19 +191,31 @@ class Lexicon:
             if is_gold:
                 only_here = (here > 0) & (as_word[:, column] == 0)
                 is_listed[:, column] &= ~(only_here & would_be_unlisted[met])
-            own, shared = self._standings(as_word, as_string, is_listed)
+            n_as_word = as_word[:, :-1].sum(axis=1)
+            is_forgotten = (
+                (random.random(len(met)) < self._forgotten_share * is_gold)
+                & (self._graded[met] > 0)
+                & (n_as_word > 0)
+                & (n_as_word <= _MAX_FORGOTTEN_COUNT)
+            )
+            as_word[is_forgotten] = as_string[is_forgotten] = is_listed[is_forgotten] = 0
+            own, shared = self._standings(as_word, as_string, is_listed, self._graded[met])
             seen = shared[which] > 0
-            yield (
+            yield _Seen(
                 starts[seen] + span[0],
                 lengths[seen].astype(np.uint8),
                 slots[seen].astype(np.int32),
                 np.full(seen.sum(), column, np.uint8),
                 own[which[seen], column if is_gold else 0],
                 shared[which[seen]],
+                is_forgotten[which[seen]],
             )
 
+    def _full_standings(self, is_listed: Flags) -> tuple[Standings, Standings]:
+        return self._standings(self._as_word, self._as_string, is_listed, self._graded)
+
     def _standings(
-        self, as_word: Counts, as_string: Counts, is_listed: Flags
+        self, as_word: Counts, as_string: Counts, is_listed: Flags, graded: Standings
     ) -> tuple[Standings, Standings]:
         """Each entry's standing under each criterion, and under all of them together."""
         gold_word, gold_string = as_word[:, :-1], as_string[:, :-1]
@@ -178,5 +226,6 @@ class Lexicon:
         )
         # 1 to 6: a word to one criterion, to two or three, or to more; even if mostly a word.
         known = 1 + 2 * np.digitize(n_criteria, [2, 4]) + is_mostly_word
-        shared = np.where(n_criteria > 0, known, is_new_word * _ONLY_IN_RAW_TEXT).astype(np.uint8)
+        shared = np.select([n_criteria > 0, is_new_word], [known, _ONLY_IN_RAW_TEXT], graded)
+        shared = shared.astype(np.uint8)
         return own_standing(gold_word, gold_string, is_listed) * (shared > 0)[:, None], shared

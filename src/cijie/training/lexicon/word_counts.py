@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from cijie.models.window.lookup import (
     HAS_LONGER,
+    SECOND_BANK,
     Ids,
     Indices,
     Keys,
@@ -16,10 +17,11 @@ from cijie.models.window.lookup import (
     extend_keys,
     first_keys,
 )
-from cijie.models.window.weights import MAX_WORD_UNITS, UNKNOWN_ID
+from cijie.models.window.weights import MAX_WORD_UNITS, N_STANDINGS, UNKNOWN_ID
 from cijie.training.lexicon.perfect_hash import with_values
 
 N_FOLDS = 10
+ONLY_LISTED = 7
 
 Counts = NDArray[np.int32]
 Flags = NDArray[np.bool_]
@@ -37,12 +39,17 @@ class Words:
     prefix_owners: Indices
 
 
-def find_words(ids: Ids, cuts: Flags) -> Words:
+def usable_words(ids: Ids, cuts: Flags) -> tuple[Indices, Indices]:
+    """The starts and lengths of the words that a lexicon can hold."""
     edges = np.flatnonzero(cuts)
     starts, lengths = edges[:-1], np.diff(edges)
     n_unusable = np.diff(np.concatenate([[0], np.cumsum(ids <= UNKNOWN_ID)])[edges])
     usable = (lengths >= 2) & (lengths <= MAX_WORD_UNITS) & (n_unusable == 0)
-    starts, lengths = starts[usable], lengths[usable]
+    return starts[usable], lengths[usable]
+
+
+def find_words(ids: Ids, cuts: Flags) -> Words:
+    starts, lengths = usable_words(ids, cuts)
     keys = first_keys(ids[starts])
     prefixes, owners = [], []
     for place in range(1, MAX_WORD_UNITS):
@@ -58,7 +65,7 @@ def own_standing(as_word: Counts, as_string: Counts, is_listed: Flags) -> Standi
     """0: never met. 1, 2: met, never as a word. 3 to 6: a word, ever more surely. 7: listed."""
     share = as_word / np.maximum(as_string, 1)
     cases = {
-        7: is_listed & (as_string == 0),
+        ONLY_LISTED: is_listed & (as_string == 0),
         0: as_string == 0,
         1: ~is_listed & (as_word == 0) & (as_string <= 2),
         2: ~is_listed & (as_word == 0),
@@ -95,6 +102,9 @@ def folds(found: Indices, n_units: int) -> Iterator[Indices]:
 
 
 def with_standings(table: Table, shared: Standings, has_longer: Flags, own: Standings) -> Table:
+    bank, shared = np.divmod(shared, np.uint8(N_STANDINGS))
     halves = np.column_stack([shared | has_longer * np.uint8(HAS_LONGER), own])
     halves = np.pad(halves, [(0, 0), (0, halves.shape[1] % 2)])
-    return with_values(table, halves[:, ::2] | halves[:, 1::2] << 4)
+    values = halves[:, ::2] | halves[:, 1::2] << 4
+    values[:, 0] |= bank * np.uint8(SECOND_BANK)
+    return with_values(table, values)

@@ -10,7 +10,13 @@ from torch import Tensor, nn
 
 from cijie.errors import CijieError
 from cijie.models.window.lookup import Table, id_table
-from cijie.models.window.weights import N_STANDINGS, UNKNOWN_ID, read_window_weights
+from cijie.models.window.weights import (
+    N_LENGTHS,
+    N_ROLES,
+    N_STANDINGS,
+    UNKNOWN_ID,
+    read_window_weights,
+)
 from cijie.training.data import TrainingData
 from cijie.training.lexicon.adapted import AdaptedLexicon
 from cijie.training.recipe import WindowRecipe
@@ -25,6 +31,7 @@ from cijie.training.window.net import (
     as_stored,
     cut_loss,
     dequantize,
+    in_banks,
     quantize,
 )
 from cijie.training.window.task import RowTask
@@ -46,7 +53,7 @@ class Adapter(nn.Module):
             {name: torch.zeros_like(weights[name]) for name in ("characters", *BY_CRITERION)}
         )
         # Rows of one standing move together, so that a little text is enough to move them all.
-        rows = weights["lexicon_rows"].unflatten(1, (N_STANDINGS, N_STANDINGS, -1))
+        rows = weights["lexicon_rows"].unflatten(1, (N_STANDINGS, -1, N_LENGTHS * N_ROLES))
         self.own_standing = nn.Parameter(torch.zeros_like(rows[:, :, :1]))
         self.shared_standing = nn.Parameter(torch.zeros_like(rows[:, :1]))
 
@@ -57,7 +64,7 @@ class Adapter(nn.Module):
             name: weights[name] + change * (gain if name.endswith("_weights") else 0.3)
             for name, change in self.changes.items()
         }
-        own["lexicon_rows"] += (self.own_standing + self.shared_standing).flatten(1, 3)
+        own["lexicon_rows"] += in_banks(self.own_standing + self.shared_standing)
         return weights | own | as_stored({name: own[name] for name in BY_CRITERION})
 
     def forward(self, rows: Rows, targets: Tensor, is_open: Tensor) -> Tensor:
@@ -77,13 +84,14 @@ class WindowAdaptation(RowTask):
         self._vocabulary = _with_new_characters(stored.vocabulary.numpy(), n_ids, self._streams)
         id_of = id_table(self._vocabulary)
         lexicon = Table(stored.lexicon_pilots.numpy(), stored.lexicon_records.numpy())
-        self._lexicon = AdaptedLexicon(lexicon, origin, self._streams, id_of)
+        self._lexicon = AdaptedLexicon(lexicon, origin, self._streams, id_of, data.lists)
         self._inputs = WindowInputs(
             id_of[np.concatenate([stream.symbols for stream in self._streams])],
             Table(stored.bigram_pilots.numpy(), stored.bigram_records.numpy()),
             self._lexicon,
             n_layers=stored.layer_bias.shape[1],
             n_taps=n_taps,
+            n_banks=stored.n_banks,
             learns_bigrams=False,
         )
         n_new = len(self._vocabulary) - stored.vocabulary.shape[0]

@@ -1,8 +1,8 @@
 """A teacher's scores for the training text under every criterion, and for raw text.
 
 BERT is too slow to label it all. So the teacher's window net labels everything, and the whole
-teacher labels each block of raw text once, under one criterion. Its answers carry over to the
-criteria that had made the same choice.
+teacher labels each block of raw text once, under one criterion, or only its most doubted clauses.
+Its answers carry over to the criteria that had made the same choice.
 """
 
 import zlib
@@ -24,7 +24,8 @@ from cijie.models.window.weights import read_window_weights
 from cijie.training.data import TrainingData
 from cijie.training.folding import fold_table
 from cijie.training.recipe import WindowRecipe
-from cijie.training.stream import Stream, bounds, make_stream
+from cijie.training.stream import Stream, bounds, stream_of_words
+from cijie.training.window.doubts import choose_clauses
 
 _BLOCK_UNITS = 4096
 
@@ -62,7 +63,12 @@ def teach(recipe: WindowRecipe, data: TrainingData, gold: Sequence[Stream], work
     def label(scorer: engine.Scorer, text: str, criterion: int) -> NDArray[np.int16]:
         return np.frombuffer(scorer.score(text, index_of[criterion]), np.int16)
 
-    raw = [make_stream([[line] for line in lines]) for lines in data.raw.values() if lines]
+    raw = [stream_of_words(lines) for lines in data.raw.values() if lines]
+    if 0 < recipe.teacher.max_units < sum(map(len, raw)):
+        usual = known.index(info.default_criterion)
+        guesses = [np.frombuffer(bulk.score(s.text, usual), np.int16)[s.offsets] for s in raw]
+        chosen = choose_clauses(raw, np.concatenate(guesses), recipe.teacher.max_units)
+        raw = [stream_of_words(clauses) for clauses in chosen if clauses]
     streams = [*gold, *raw]
     edges = bounds(streams)
     scores = np.zeros((len(gold), edges[-1]), np.int16)

@@ -27,7 +27,10 @@ def choose_vocabulary(
 ) -> NDArray[np.uint32]:
     """Characters met at least twice, the commonest first so that their rows share the cache."""
     listed = [ord(c) for words in data.word_lists.values() for c in "".join(words) if c > "\x7f"]
-    symbols = np.concatenate([np.array(listed, np.uint32), *(s.symbols for s in streams)])
+    sample = data.lists.sample_symbols()
+    symbols = np.concatenate(
+        [np.array(listed, np.uint32), sample[sample > 0x2E80], *(s.symbols for s in streams)]
+    )
     counts = np.bincount(fold_table(fold_script)[symbols])
     counts[ord(SPACE)] = 0
     common = np.argsort(-counts, kind="stable")[: min((counts >= 2).sum(), MAX_IDS - 2)]
@@ -48,15 +51,19 @@ class WindowInputs:
         lexicon: WordSource,
         n_layers: int,
         n_taps: int,
+        n_banks: int,
         learns_bigrams: bool = True,
     ) -> None:
         self._ids, self._lexicon = ids, lexicon
-        self._margin, self._n_taps = n_layers, n_taps
+        self._margin, self._n_taps, self._n_word_rows = n_layers, n_taps, n_banks * BANK_ROWS
         slots, found = bigrams.find(bigram_keys(np.pad(ids, (1, 0))))
         self._bigrams, self._has_bigram = slots.astype(np.int32), found
         # A rare bigram is dropped more often, as its row could learn its few lines by heart.
         counts = np.bincount(slots[found], minlength=len(bigrams.records))
         self._rarities = 2 / (2 + counts) * learns_bigrams
+
+    def hide_bigrams(self, gaps: Indices) -> None:
+        self._has_bigram[gaps] = False
 
     def rows(
         self,
@@ -91,5 +98,5 @@ class WindowInputs:
             bigrams=torch.from_numpy(bigrams.astype(np.int64)),
             has_bigram=torch.from_numpy(has_bigram),
             word_gaps=torch.from_numpy((row * n_gaps + word_gaps)[is_kept]),
-            word_rows=torch.from_numpy((criteria[row] * BANK_ROWS + word_rows)[is_kept]),
+            word_rows=torch.from_numpy((criteria[row] * self._n_word_rows + word_rows)[is_kept]),
         )

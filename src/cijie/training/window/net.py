@@ -102,17 +102,20 @@ class _PerCriterion(nn.Module):
 
 
 class WindowNet(nn.Module):
-    def __init__(self, settings: Window, n_criteria: int, n_ids: int, n_bigrams: int) -> None:
+    def __init__(
+        self, settings: Window, n_criteria: int, n_ids: int, n_bigrams: int, n_banks: int
+    ) -> None:
         super().__init__()
         width, n_layers = settings.width, settings.n_layers
         self._dropout = settings.dropout
         self.characters = nn.Parameter(0.1 * torch.randn(1, n_ids, settings.n_taps, width))
         self.bigrams = nn.Parameter(torch.zeros(n_bigrams, BIGRAM_WIDTH))
         row = (N_LENGTHS * N_ROLES, width)
+        n_shared = n_banks * N_STANDINGS
         self.any_word = nn.Parameter(0.1 * torch.randn(row))
         self.own_standing = _PerCriterion(torch.zeros(N_STANDINGS, 1, *row), n_criteria)
-        self.shared_standing = _PerCriterion(torch.zeros(1, N_STANDINGS, *row), n_criteria)
-        self.both_standings = nn.Parameter(torch.zeros(N_STANDINGS, N_STANDINGS, *row))
+        self.shared_standing = _PerCriterion(torch.zeros(1, n_shared, *row), n_criteria)
+        self.both_standings = nn.Parameter(torch.zeros(N_STANDINGS, n_shared, *row))
         self.input_bias = _PerCriterion(torch.full([width], 0.5), n_criteria)
         # Layers are learned at a gain that lets one rate suit them and the embeddings.
         self._gain = 2 / (3 * width) ** 0.5
@@ -130,7 +133,7 @@ class WindowNet(nn.Module):
         # The residual connection is folded into the middle input's weights.
         residual = functional.pad(torch.eye(width, device=standings.device), (width, width))
         small = {
-            "lexicon_rows": (self.any_word + standings).flatten(1, 3),
+            "lexicon_rows": in_banks(self.any_word + standings),
             "input_bias": self.input_bias(),
             "layer_weights": self._gain * self.layers() + residual,
             "layer_bias": self.layer_bias(),
@@ -141,6 +144,11 @@ class WindowNet(nn.Module):
 
     def forward(self, rows: Rows, targets: Tensor, is_open: Tensor) -> Tensor:
         return cut_loss(self.float_weights(), rows, targets, is_open, self._dropout)
+
+
+def in_banks(rows: Tensor) -> Tensor:
+    """[criterion, own standing, shared standing, length and role] rows in their stored order."""
+    return rows.unflatten(2, (-1, N_STANDINGS)).transpose(1, 2).flatten(1, 4)
 
 
 def cut_loss(

@@ -105,11 +105,15 @@ class WindowTask(RowTask):
         self._bigrams = choose_bigrams(ids, settings.n_bigrams)
         min_count = recipe.teacher.min_new_word_count if recipe.teacher else 1
         self._lexicon = Lexicon(data, streams, id_of, min_count)
+        n_banks = 2 if data.lists else 1
         self._inputs = WindowInputs(
-            ids, self._bigrams, self._lexicon, settings.n_layers, settings.n_taps
+            ids, self._bigrams, self._lexicon, settings.n_layers, settings.n_taps, n_banks
         )
+        self._inputs.hide_bigrams(self._lexicon.forgotten_gaps())
         n_ids = max(int(self._vocabulary[:, 1].max()) + 1, 2)
-        self._net = WindowNet(settings, len(data.criteria), n_ids, len(self._bigrams.records))
+        self._net = WindowNet(
+            settings, len(data.criteria), n_ids, len(self._bigrams.records), n_banks
+        )
         self.model = self._net
 
     def export(self, *, hide_dev_words: bool) -> Exported:
