@@ -5,6 +5,7 @@ import pytest
 import spacy
 from hypothesis import given
 from samples import SENTENCE, texts
+from spacy.training import Example
 
 import cijie
 
@@ -28,6 +29,18 @@ def test_the_doc_is_the_input(nlp, text):
     assert [(t.text, t.idx) for t in doc if not t.text.isspace()] == [
         (t.text, t.start) for t in expected
     ]
+
+
+def test_pipe_gives_what_each_call_gives(nlp):
+    lines = [SENTENCE, "", " a a  好\n"] * 2
+    piped = nlp.tokenizer.pipe(iter(lines), batch_size=4)
+    assert [doc.to_json() for doc in piped] == [nlp(line).to_json() for line in lines]
+
+
+def test_evaluate_scores_the_tokens(nlp):
+    gold = {"words": ["好", "，", "好。"], "spaces": [False] * 3}
+    scores = nlp.evaluate([Example.from_dict(nlp.make_doc("好，好。"), gold)])
+    assert (scores["token_p"], scores["token_r"]) == pytest.approx((2 / 4, 2 / 3))
 
 
 def test_a_saved_pipeline_holds_its_own_model_and_later_words(tiny_window, tmp_path):

@@ -5,11 +5,12 @@ import os
 import shutil
 import tempfile
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from cijie import Segmenter
+from cijie import Segmenter, Token
 from cijie.extras import require
 from cijie.files import atomic_path
 from cijie.integrations._parcel import pack, unpack
@@ -17,7 +18,9 @@ from cijie.integrations._parcel import pack, unpack
 require("spacy", "spacy")
 
 from spacy.language import Language
+from spacy.scorer import Scorer
 from spacy.tokens import Doc
+from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 
 __all__ = ["Tokenizer"]
@@ -36,13 +39,25 @@ class Tokenizer:
         return Segmenter(**self._settings)
 
     def __call__(self, text: str) -> Doc:
+        return self._doc(text, self.segmenter.tokenize(text))
+
+    def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
+        """The Doc of each text, in order."""
+        remaining = iter(texts)
+        while batch := list(islice(remaining, max(batch_size, 1))):
+            yield from map(self._doc, batch, self.segmenter.tokenize_batch(batch))
+
+    def score(self, examples: Iterable[Example], **_options: object) -> dict[str, Any]:
+        """The token scores of `nlp.evaluate`."""
+        examples = list(examples)
+        validate_examples(examples, "Tokenizer.score")
+        return Scorer.score_tokenization(examples)
+
+    def _doc(self, text: str, tokens: list[Token]) -> Doc:
         words: list[str] = []
         spaces: list[bool] = []
         at = 0
-        for start, end in [
-            *((t.start, t.end) for t in self.segmenter.tokenize(text)),
-            (len(text),) * 2,
-        ]:
+        for start, end in [*((t.start, t.end) for t in tokens), (len(text),) * 2]:
             # As spaCy has it, one space trails a word and further whitespace is a token.
             if words and text.startswith(" ", at, start):
                 spaces[-1], at = True, at + 1
