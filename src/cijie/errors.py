@@ -5,6 +5,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 _flags: ContextVar[Mapping[str, str]] = ContextVar("flags")
+_OUT_OF_MEMORY = (
+    "allocate memory",
+    "bad_alloc",
+    "can't start new thread",
+    "failed to map segment",
+    "out of memory",
+)
 
 
 class CijieError(ValueError):
@@ -13,6 +20,12 @@ class CijieError(ValueError):
 
 class ModelError(CijieError):
     """A model that is missing, damaged or written by a newer release."""
+
+
+def is_out_of_memory(error: Exception) -> bool:
+    """Compiled libraries each report it in their own way."""
+    is_reported = any(sign in str(error).lower() for sign in _OUT_OF_MEMORY)
+    return isinstance(error, MemoryError) or (is_reported and not isinstance(error, CijieError))
 
 
 def option(name: str, value: str) -> str:

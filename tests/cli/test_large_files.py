@@ -2,8 +2,12 @@ import bz2
 import json
 import os
 import pty
+import resource
 import signal
+import sys
 import termios
+import time
+from pathlib import Path
 
 import pytest
 from samples import SENTENCE
@@ -68,6 +72,53 @@ def test_jobs_end_with_their_parent(start, stop, n_jobs):
     # The pipes close only when every job has ended.
     _, errors = process.communicate(timeout=60)
     assert b"Traceback" not in errors
+
+
+def first_job(process):
+    while True:
+        assert process.poll() is None
+        for child in Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split():
+            # Until it runs a program of its own, its parent is suspended.
+            if b"worker" in Path(f"/proc/{child}/cmdline").read_bytes():
+                return int(child)
+        time.sleep(0.005)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_ctrl_c_waits_for_no_job_however_often_it_is_pressed(start, tmp_path):
+    (tmp_path / "in.txt").write_text(f"{SENTENCE}\n" * 90_000, "utf-8")
+    (tmp_path / "out.txt").write_text("old")
+    process = start("cut", "in.txt", "-j", 4, "-o", "out.txt", process_group=0)
+    # A stopped job never finishes, so the command ends only if it does not wait.
+    os.kill(first_job(process), signal.SIGSTOP)
+    for _ in range(30_000):
+        if process.poll() is not None:
+            break
+        os.killpg(process.pid, signal.SIGINT)
+        time.sleep(0.001)
+    assert (process.returncode, process.communicate(timeout=60)[1]) == (130, b"")
+    assert sorted(os.listdir(tmp_path)) == ["in.txt", "out.txt"]
+    assert (tmp_path / "out.txt").read_text() == "old"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_job_that_is_killed_as_it_loads_is_reported(start, tmp_path):
+    (tmp_path / "in.txt").write_text(SENTENCE, "utf-8")
+    # More than a pipe holds.
+    (tmp_path / "words.txt").write_text("\n".join(f"第{n}词" for n in range(30_000)), "utf-8")
+    process = start("cut", "in.txt", "-j", 4, "--dict", "words.txt")
+    os.kill(first_job(process), signal.SIGKILL)
+    assert b"cijie: error: a job was killed" in process.communicate(timeout=60)[1]
+    assert process.returncode == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems may not enforce the limit")
+def test_running_out_of_memory_is_one_line(fail, tmp_path):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (150 << 20,) * 2)
+
+    (tmp_path / "in.txt").write_text("😀" + "a" * 29_000_000, "utf-8")
+    assert "out of memory" in fail("cut", "in.txt", preexec_fn=limit)
 
 
 def test_a_terminal_shows_progress(succeed, tmp_path):

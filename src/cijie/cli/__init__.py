@@ -13,7 +13,8 @@ from collections.abc import Sequence
 
 from cijie import __version__
 from cijie.cli import compare, cut, evaluate, experiment, info, serve, train
-from cijie.errors import CijieError, options_as_flags
+from cijie.cli.interrupts import patient_interrupts
+from cijie.errors import CijieError, is_out_of_memory, options_as_flags
 from cijie.extras import MissingExtraError
 
 __all__ = ["main"]
@@ -30,6 +31,7 @@ _COMMANDS = {
 # What a shell reports for a process that SIGINT or SIGPIPE ended.
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+_MENDABLE = (CijieError, MissingExtraError, OSError)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -39,15 +41,22 @@ def main(argv: Sequence[str] | None = None) -> int:
     warnings.formatwarning = _format_warning  # type: ignore[assignment]
     arguments = _parser().parse_args(argv)
     try:
-        with options_as_flags(encoding="--encoding", format="--corpus-format"):
+        with (
+            patient_interrupts(),
+            options_as_flags(encoding="--encoding", format="--corpus-format"),
+        ):
             arguments.run(arguments)
-        print(end="", flush=True)
+            print(end="", flush=True)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
         _drop_unwritable_output()
         return _PIPE_CLOSED
-    except (CijieError, MissingExtraError, OSError) as error:
+    except Exception as error:
+        if not (isinstance(error, _MENDABLE) or is_out_of_memory(error)):
+            raise
+        # Its frames may hold the memory that printing needs.
+        error.__traceback__ = None
         _drop_unwritable_output()
         print(f"cijie: error: {_describe(error)}", file=sys.stderr)
         return 1
@@ -75,6 +84,8 @@ def _format_warning(message: Warning | str, *_source: object) -> str:
 
 
 def _describe(error: Exception) -> str:
+    if is_out_of_memory(error):
+        return "out of memory: try shorter lines, fewer --jobs, or a smaller dictionary or batch"
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error)

@@ -1,50 +1,61 @@
 """Render batches in several threads or processes, in order, with a bounded number in flight."""
 
-import multiprocessing
-import os
-import signal
-import sys
-import threading
+import pickle
+import queue
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 
 from cijie.cli.rendering import Batch, Rendered, Renderer
-from cijie.errors import CijieError
+from cijie.cli.worker import Task, Worker
 
 _TASK_CHARACTERS = 500_000
-_renderer: Renderer
 
 
 def render_in_threads(
     renderer: Renderer, batches: Iterable[Batch], n_jobs: int
 ) -> Generator[Rendered, None, None]:
     """For work that is mostly the kernel's: it releases the GIL, and no text has to be copied."""
-    with ThreadPoolExecutor(n_jobs) as pool:
+    pool = ThreadPoolExecutor(n_jobs)
+    try:
         yield from _in_order((pool.submit(renderer, batch) for batch in batches), n_jobs)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def render_in_processes(
     renderer: Renderer, batches: Iterable[Batch], n_jobs: int
 ) -> Generator[Rendered, None, None]:
+    """Threads wait on the processes, so that the main thread is always free for Ctrl-C."""
     # A large model takes a minute over a full task, and other jobs would idle.
     size = _TASK_CHARACTERS if renderer.segmenter.info.architecture == "window" else 1
-    # Each job has a core, so ONNX Runtime must not start threads for all of them.
-    os.environ.setdefault("OMP_NUM_THREADS", "1")
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(n_jobs, context, _start_worker, (renderer,))
+    pickled = pickle.dumps(renderer, pickle.HIGHEST_PROTOCOL)
+    pool = ThreadPoolExecutor(n_jobs)
+    workers: list[Worker] = []
+    idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
 
-    def submit(task: tuple[str, int, str]) -> Future[Rendered]:
-        with _interrupts_held():
-            return pool.submit(_render, *task)
+    def render(task: Task) -> Rendered:
+        worker = idle.get()
+        try:
+            return worker.render(task)
+        finally:
+            idle.put(worker)
+
+    def submit(task: Task) -> Future[Rendered]:
+        if len(workers) < n_jobs:
+            workers.append(Worker(pickled))
+            idle.put(workers[-1])
+        return pool.submit(render, task)
 
     try:
         yield from _in_order(map(submit, _merged(batches, size)), n_jobs)
-    except BrokenExecutor:
-        raise CijieError("a job was killed, perhaps for lack of memory: try fewer --jobs") from None
     finally:
+        for worker in workers:
+            worker.kill()
         pool.shutdown(cancel_futures=True)
+        for worker in workers:
+            worker.close()
 
 
 def _in_order(futures: Iterable[Future[Rendered]], n_jobs: int) -> Iterator[Rendered]:
@@ -52,25 +63,21 @@ def _in_order(futures: Iterable[Future[Rendered]], n_jobs: int) -> Iterator[Rend
     for future in futures:
         pending.append(future)
         if len(pending) > 2 * n_jobs:
-            yield pending.popleft().result()
+            yield _result(pending.popleft())
     while pending:
-        yield pending.popleft().result()
+        yield _result(pending.popleft())
 
 
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A job that starts here inherits the block, so Ctrl-C cannot reach it while it imports."""
-    if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        if sys.platform != "win32":
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+def _result(future: Future[Rendered]) -> Rendered:
+    # On Windows, Ctrl-C does not end a wait.
+    while not future.done():
+        with suppress(TimeoutError):
+            future.exception(timeout=0.2)
+    return future.result()
 
 
-def _merged(batches: Iterable[Batch], size: int) -> Iterator[tuple[str, int, str]]:
-    """Larger batches, each as one string, which passes between processes far faster than a list."""
+def _merged(batches: Iterable[Batch], size: int) -> Iterator[Task]:
+    """Batches joined into tasks of at least `size` characters, within one source."""
     source, first_line, next_line, n_characters = "", 0, 0, 0
     texts: list[str] = []
     for batch in batches:
@@ -84,20 +91,3 @@ def _merged(batches: Iterable[Batch], size: int) -> Iterator[tuple[str, int, str
         next_line = batch.first_line + len(batch.lines)
     if texts:
         yield source, first_line, "\n".join(texts)
-
-
-def _start_worker(renderer: Renderer) -> None:
-    global _renderer
-    _renderer = renderer
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _render(source: str, first_line: int, text: str) -> Rendered:
-    return _renderer(Batch(source, first_line, text.split("\n")))

@@ -13,6 +13,7 @@ from cijie.errors import CijieError
 from cijie.files import COMPRESSED_SUFFIXES, atomic_path
 
 _DESCRIPTOR_FOLDERS = ("/dev", "/dev/fd", "/proc/self/fd")
+_WRITE_BYTES = 1 << 18
 
 
 @contextmanager
@@ -27,7 +28,9 @@ def open_output(name: str) -> Iterator[Callable[[bytes], None]]:
 
         def write(data: bytes) -> None:
             with _naming_errors(label):
-                stream.write(data)
+                # Ctrl-C is not seen during a write, and compressing a large one takes seconds.
+                for start in range(0, len(data), _WRITE_BYTES):
+                    stream.write(data[start : start + _WRITE_BYTES])
                 if not is_compressed:
                     stream.flush()
 
@@ -83,7 +86,9 @@ def _closing(stream: io.BufferedIOBase, name: str) -> Iterator[io.BufferedIOBase
         yield stream
     except BaseException:
         # Closing repeats a failed write, and its error would hide the first.
-        with suppress(OSError):
+        with suppress(OSError, ValueError):
+            if isinstance(stream, io.BufferedWriter):
+                stream.raw.close()  # Or closing would wait for a reader that has stopped.
             stream.close()
         raise
     with _naming_errors(name):

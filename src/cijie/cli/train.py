@@ -5,7 +5,6 @@ import os
 from pathlib import Path
 
 from cijie.cli import options
-from cijie.errors import CijieError
 from cijie.extras import require
 
 _TRAINING_MODULES = (
@@ -43,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="print the resolved settings and the size of the data, and train nothing",
     )
+    parser.set_defaults(refuse=parser.error)
     options.add_overrides(parser)
     options.add_corpora(parser)
 
@@ -58,7 +58,7 @@ def prepare_training(*modules: str) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     if arguments.out is None and not arguments.dry_run:
-        raise CijieError("name the model folder to write with --out")
+        arguments.refuse("the following arguments are required: --out")
     prepare_training()
     from cijie.training.command import train
 
