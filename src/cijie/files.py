@@ -29,6 +29,11 @@ _NOT_TEXT = {
 class EncodingError(CijieError):
     """Bytes that do not decode."""
 
+    @property
+    def fault(self) -> str:
+        """The message without its advice."""
+        return str(self).rpartition("; ")[0]
+
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     """Stream the lines of a plain or compressed file, without their ends or a leading BOM."""
