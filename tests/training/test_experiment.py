@@ -74,7 +74,7 @@ def test_the_ablation_is_seven_arms_of_the_paper_over_its_five_seeds():
 def test_the_published_results_are_the_runs_of_the_small_ablation():
     path = Path(__file__).parents[2] / "docs/ablation-small/results.json"
     _, runs = load_experiment("ablation-small")
-    results = resume_results(path, json.loads(path.read_bytes())["corpora_crc32"], runs)
+    results = resume_results(path, json.loads(path.read_bytes())["corpora_crc32"], "fp32", runs)
     assert {(r.arm, r.seed) for r in results.runs} == {(r.arm, r.seed) for r in runs}
     assert len({result.n_steps for result in results.runs}) == 1
 
@@ -101,6 +101,33 @@ def test_an_experiment_reports_and_resumes(experiment, tmp_path):
 
     assert "differs in optimizer.rate" in experiment("--set", "settings.optimizer.rate=1")[1].err
     assert "which this recipe lacks" in experiment("--set", "seeds=[3]")[1].err
+
+    stored = json.loads((out / "results.json").read_text("utf-8"))
+    other = {"fp32": "bf16", "bf16": "fp16", "fp16": "fp32"}[stored.pop("precision")]
+    (out / "results.json").write_text(json.dumps(stored | {"precision": other}))
+    assert experiment("--dry-run")[0] == 0  # Nothing is left to train.
+    assert f"begun in {other}" in experiment("--set", "seeds=[1, 2, 3]")[1].err
+    (out / "results.json").write_text(json.dumps(stored))
+    with pytest.warns(UserWarning, match="does not record its precision"):
+        assert experiment("--set", "seeds=[1, 2, 3]", "--dry-run")[0] == 0
+
+
+def test_a_first_run_keeps_its_precision_once_it_has_a_checkpoint(tmp_path):
+    path = tmp_path / "results.json"
+    path.write_text('{"corpora_crc32": 1, "precision": "bf16"}')
+    assert resume_results(path, 1, "fp32", []).precision == "fp32"
+    (tmp_path / "models/a-1/training").mkdir(parents=True)
+    (tmp_path / "models/a-1/training/checkpoint.safetensors").touch()
+    assert resume_results(path, 1, "fp32", []).precision == "bf16"
+
+
+def test_a_dry_run_of_training_needs_no_out_and_checks_the_helper(own_corpora, capsys):
+    command = ["train", str(own_corpora), "--recipe"]
+    assert main([*command, "window", "--dry-run"]) == 0
+    assert main([*command, "paper", "--dry-run", "--set", "bert.helper=fast"]) == 1
+    assert "which are not these corpora's" in capsys.readouterr().err
+    with pytest.raises(SystemExit, match="2"):
+        main([*command, "window"])
 
 
 def test_runs_on_other_word_lists_are_never_mixed(experiment, tmp_path):

@@ -24,17 +24,23 @@ from cijie.training.recipe import Recipe
 from cijie.training.task import Task
 
 
+def choose_precision(recipe: Recipe) -> str:
+    """What this machine trains in. Emulated bfloat16 is several times slower than float32."""
+    if torch.cuda.is_available():
+        return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
+    is_native = torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return "bf16" if recipe.optimizer.cpu_bfloat16 and is_native else "fp32"
+
+
 def make_accelerator(recipe: Recipe) -> Accelerator:
-    has_cuda = torch.cuda.is_available()
-    if has_cuda:
-        precision = "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
-    else:
-        # Emulated bfloat16 is several times slower than float32.
-        is_native = torch.cpu._is_avx512_bf16_supported()
-        precision = "bf16" if recipe.optimizer.cpu_bfloat16 and is_native else "no"
+    precision = choose_precision(recipe)
     # A recipe that drops an auxiliary loss leaves that loss's layer unused.
     handlers = [DistributedDataParallelKwargs(find_unused_parameters=True)]
-    return Accelerator(cpu=not has_cuda, mixed_precision=precision, kwargs_handlers=handlers)
+    return Accelerator(
+        cpu=not torch.cuda.is_available(),
+        mixed_precision="no" if precision == "fp32" else precision,
+        kwargs_handlers=handlers,
+    )
 
 
 def rate_factor(step: int, n_steps: int, warmup_share: float) -> float:

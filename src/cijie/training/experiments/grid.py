@@ -15,13 +15,16 @@ from cijie.training.experiments.plot import write_plot
 from cijie.training.experiments.report import make_tables
 from cijie.training.experiments.results import (
     MEASURES,
+    MODELS_FOLDER,
     Result,
     Results,
     check_inputs,
+    check_precision,
     resume_results,
     write_results,
 )
 from cijie.training.identity import files_checksum, input_checksums
+from cijie.training.loop import choose_precision
 from cijie.training.markdown import table
 from cijie.training.run import WORK_FOLDER, train_model
 from cijie.training.settings import flatten
@@ -49,10 +52,13 @@ def run_experiment(
     if not path.exists() and (taken := [n for n in (TABLES_FILE, PLOT_FILE) if (out / n).exists()]):
         raise CijieError(f"the results would overwrite {out / taken[0]}: choose another --out")
     files = ((name, file) for name, c in found.items() for _, file in sorted(c.files.items()))
-    results = resume_results(path, files_checksum(files), runs)
+    precision = choose_precision(runs[0].recipe)
+    results = resume_results(path, files_checksum(files), precision, runs)
     for run in {run.arm: run for run in runs}.values():
         check_inputs(path, results, input_checksums(run.recipe, corpora))
     done = {(result.arm, result.seed) for result in results.runs}
+    if len(done) < len(runs):
+        check_precision(path, results, precision)
     if dry_run:
         print(_describe(experiment, runs, done))
         return
@@ -66,7 +72,7 @@ def run_experiment(
         # Again, since a file may have changed during an earlier run.
         inputs = input_checksums(run.recipe, corpora)
         check_inputs(path, results, inputs)
-        folder = out / "models" / run.name
+        folder = out / MODELS_FOLDER / run.name
         outcome = train_model(run.recipe, found, corpora, folder, encoding)
         assert outcome  # Only a second process gets none.
         results.runs.append(

@@ -1,5 +1,6 @@
 """results.json: each finished run's recipe and test scores. An experiment resumes from it."""
 
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
@@ -13,6 +14,7 @@ from cijie.training.experiments.plan import Measure, Run
 from cijie.training.settings import flatten
 
 MEASURES: dict[Measure, str] = {"f1": "F1", "oov_recall": "OOV recall"}
+MODELS_FOLDER = "models"
 
 
 class Result(BaseModel):
@@ -32,6 +34,8 @@ class Result(BaseModel):
 class Results(BaseModel):
     version: Literal[1] = 1
     corpora_crc32: int
+    precision: str | None = None
+    """That of every run, finished or not. Version 0.1.0 did not record it."""
     runs: list[Result] = []
 
     def by_seed(self, arm: str, measure: Measure) -> dict[int, float]:
@@ -39,10 +43,14 @@ class Results(BaseModel):
         return {seed: mean for seed, mean in means.items() if mean is not None}
 
 
-def resume_results(path: Path, corpora_crc32: int, runs: Sequence[Run]) -> Results:
+def resume_results(path: Path, corpora_crc32: int, precision: str, runs: Sequence[Run]) -> Results:
     """The finished runs, if all of them are among these."""
-    if not path.exists() or not (results := _read_results(path)).runs:
-        return Results(corpora_crc32=corpora_crc32)
+    fresh = Results(corpora_crc32=corpora_crc32, precision=precision)
+    if not (results := _read_results(path) if path.exists() else fresh).runs:
+        has_checkpoint = any(path.parent.glob(f"{MODELS_FOLDER}/*/*/*.safetensors"))
+        return (
+            fresh.model_copy(update={"precision": results.precision}) if has_checkpoint else fresh
+        )
     if results.corpora_crc32 != corpora_crc32:
         raise CijieError(f"{path} is from other corpora: choose another --out")
     planned = {(run.arm, run.seed): run.recipe for run in runs}
@@ -74,6 +82,20 @@ def check_inputs(path: Path, results: Results, inputs_crc32: dict[str, int]) -> 
                     f"the files of {name} have changed since the runs in {path}: "
                     "choose another --out"
                 )
+
+
+def check_precision(path: Path, results: Results, precision: str) -> None:
+    if results.precision is None:
+        warnings.warn(
+            f"{path} does not record its precision, and this machine trains in {precision}: "
+            "the runs compare only if it is the kind of machine that began them",
+            stacklevel=1,
+        )
+    elif results.precision != precision:
+        raise CijieError(
+            f"{path} was begun in {results.precision}, and this machine trains in {precision}: "
+            "finish it on the kind of machine that began it, or choose another --out"
+        )
 
 
 def _read_results(path: Path) -> Results:

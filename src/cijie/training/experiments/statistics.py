@@ -32,12 +32,13 @@ def exceeds(scores: Sequence[float], published: float) -> Excess | None:
 
 def paired_difference(scores: dict[int, float], baseline: dict[int, float]) -> Difference | None:
     """A two-tailed paired t-test over the seeds that both arms have. None if they share none."""
-    differences = [score - baseline[seed] for seed, score in scores.items() if seed in baseline]
+    pairs = [(score, baseline[seed]) for seed, score in scores.items() if seed in baseline]
+    differences = [score - other for score, other in pairs]
     if not differences:
         return None
     if max(differences) - min(differences) < 1e-9:
         return Difference(len(differences), fmean(differences))
-    test = stats.ttest_1samp(differences, 0)
+    test = stats.ttest_rel(*zip(*pairs, strict=True))
     low, high = test.confidence_interval(1 - LEVEL)
     return Difference(
         len(differences), fmean(differences), (float(low), float(high)), float(test.pvalue)
