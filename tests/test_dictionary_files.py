@@ -57,6 +57,11 @@ def read(tmp_path):
         "我的词典\n词语 词频\nword freq\n云计算 5\nvector search 3\nC++ 1\n",
         "## 术语\n```text\n云计算\nvector search\nC++\n```\n",
         "| 词语 | 词频 |\n|:--|--:|\n| 云计算 | 5 |\n| vector search | 3 |\n| C++ | 1 |\n",
+        "云计算 1,200 n\nvector search 3\nC++ 20\n",
+        "云计算 1,200\nvector search 3\nC++ 20\n",
+        "\u200b云计算\u200b\nvector search\n\ufeffC++\n",
+        pytest.param(f"术语,释义\n云计算,{'长' * 3000}\nvector search,a\nC++,b", id="a glossary"),
+        pytest.param(f"云计算\t{'9' * 5000}\nvector search\nC++", id="a vast count"),
         "云计算\t术语\nvector search\t术语\nC++\t语言\n",
     ],
 )
@@ -106,6 +111,7 @@ def test_one_line_does_not_change_a_files_format(read, entries):
         ('["云计算", "向量"]', "JSON"),
         ('[\n  "云计算",\n  "向量"\n]', "JSON"),
         ('{"云计算": 5}', "JSON"),
+        ("[\n]", "JSON"),
         pytest.param(str(["云计算"] * 999), "JSON", id="a long list"),
         ("云计算、向量、围炉煮茶", "several words"),
         ("云计算，向量，围炉煮茶", "several words"),
@@ -118,7 +124,20 @@ def test_another_format_is_refused(read, text, cause):
         read(text)
 
 
-@pytest.mark.parametrize("line", ["甲类、乙类", "甲类 乙类", "1. 甲类", "甲类/n", "甲类：5"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "甲类、乙类",
+        "甲类 乙类",
+        "1. 甲类",
+        "甲类/n",
+        "甲类：5",
+        "甲类 jia lei",
+        "'jia'lei 甲类",
+        "甲类 5 n # 注",
+        "“甲类”",
+    ],
+)
 def test_one_line_of_another_format_is_named(read, line):
     with pytest.warns(UserWarning, match=r"words\.txt, line 3: "):
         assert read(f"云计算\n向量\n{line}\n") == ["云计算", "向量", line]
@@ -219,6 +238,8 @@ def test_a_doubtful_line_is_named_and_can_be_settled(read):
     [
         ("好\n中将 => 中 校", "must spell"),
         ("好\n" + "长" * 1001, "over 1,000"),
+        pytest.param("word,freq\n" + "长" * 1001 + ",5", "over 1,000", id="a long cell"),
+        pytest.param("好\n" + "长" * 100_001, "over 100,000", id="a long line"),
         ("a\nb\0c", "UTF-16"),
     ],
 )

@@ -42,7 +42,7 @@ class Layout(NamedTuple):
     def _read_spaces(self, line: str) -> tuple[Row, bool]:
         word, pairs = _split_pairs(line)
         if pairs and (self.has_pairs or _is_sure(word, "", pairs[0])):
-            return Row(word, int(pairs[1]), pairs[0]), False
+            return Row(word, as_count(pairs[1]), pairs[0]), False
         word, frequency, tag = _split(line)
         if word == line:
             return Row(line), False

@@ -3,7 +3,7 @@
 import re
 
 _HAN = "[^\x00-\u2e7f\u3000-\u303f\uff00-\uffef]"
-JSON = re.compile(r"""\s*[\[{][\s\[{]*(["'])[^"'\n]+\1\s*[,:\]]""")
+JSON = re.compile(r"""\s*[\[{][\s\[{]*(["'])[^"'\n]+\1\s*[,:\]]|\s*[\[{]\s*[\]}]\s*$""")
 # Each shape and its cause, and whether a file that is mostly so is surely no list of entries.
 _SHAPES = [
     (re.compile(shape), cause, is_sure)
@@ -14,6 +14,10 @@ _SHAPES = [
         (rf"^\d+(?:[.)]\s*|\s+){_HAN}", "begins with a number", False),
         (rf"{_HAN}(?:/[a-z]+)?\s+{_HAN}", "holds several words or columns", False),
         (rf"{_HAN}(?:/[nv][a-z]?|[:：=]\s*\d+)$", "ends in a tag or a count", False),
+        (rf"{_HAN}(?:\s+[a-zü]+\d?){{2,}}$|{_HAN}\s+[a-z]+'[a-z]", "ends in pinyin", False),
+        (rf"^'?[a-z]+(?:'[a-z]+)+\s+{_HAN}", "begins with pinyin", False),
+        (r"\s(?:#|//)\s", "ends in a note", False),
+        (r"^[“「].*[”」]$", "is in quotes", False),
     ]
 ]
 

@@ -11,11 +11,16 @@ from cijie.errors import CijieError, option
 from cijie.text.dictionary import MAX_ENTRIES, MAX_ENTRY_CHARACTERS
 
 _SAMPLE_LINES = 1000
+# Beside its entry, a glossary's row may hold a long definition.
+_MAX_LINE_CHARACTERS = 100_000
+_UNSEEN = "\ufeff\u200b\u200e\u2060"
 _NOTE = re.compile(r"#+ |// |```|sep=.$")
 # Most lines are so plain that one pattern reads a whole batch of them, as `_read_line` would.
-_WORD = r"([\u3400-\u9fffA-Za-z0-9·]++)"
-_AFTER_TABS = r"(?:\t([0-9]*+)(?:\t([A-Za-z]*+))?)?"
-_AFTER_SPACES = rf"(?:(?: ([1-9][0-9]*+)|(?= (?:{'|'.join(KNOWN_TAGS)})$))(?: ([A-Za-z]++))?)?"
+_WORD = rf"([\u3400-\u9fffA-Za-z0-9·]{{1,{MAX_ENTRY_CHARACTERS}}}+)"
+_AFTER_TABS = r"(?:\t([0-9]{0,18}+)(?:\t([A-Za-z]*+))?)?"
+_AFTER_SPACES = (
+    rf"(?:(?: ([1-9][0-9]{{0,17}}+)|(?= (?:{'|'.join(KNOWN_TAGS)})$))(?: ([A-Za-z]++))?)?"
+)
 
 
 class Parser:
@@ -97,7 +102,7 @@ class Parser:
         has_spaces = self._layout.has_columns and not is_mostly(["\t" in text for text in texts])
         self._after_word = _AFTER_SPACES if has_spaces else _AFTER_TABS
 
-        entries = [str(self._layout.read(text)[0].entry) for text in texts]
+        entries = [str(self._layout.read(text[:MAX_ENTRY_CHARACTERS])[0].entry) for text in texts]
         causes = [mistakes.find_mistake(entry, must_be_sure=True) for entry in entries]
         if is_mostly(list(map(bool, causes))):
             at = next(at for at, cause in enumerate(causes) if cause)
@@ -122,23 +127,25 @@ class Parser:
         def cell_lines() -> Iterator[Line]:
             for number, line in _content(self._batches):
                 if parts := self._forced_split(number, line):
-                    splits.append(Row(parts))
+                    splits.append(self._within_limit(number, Row(parts)))
                 else:
                     yield number, line
 
-        yield from table.read(cell_lines())
+        for number, row in table.read(cell_lines()):
+            yield self._within_limit(number, row)
         yield from splits
 
     def _read_line(self, number: int, line: str) -> Row | None:
         if not (text := line.strip()):
             return None
         if self._format == "plain":
-            return Row(text)
+            return self._within_limit(number, Row(text))
         if _NOTE.match(line):
             return None
         if parts := self._forced_split(number, line):
-            return Row(parts)
+            return self._within_limit(number, Row(parts))
         row, is_doubtful = self._layout.read(text)
+        self._within_limit(number, row)
         cause = "may or may not end in a count or a tag" if is_doubtful else None
         if self._format == "auto" and (cause := cause or mistakes.find_mistake(str(row.entry))):
             self._n_doubts += 1
@@ -149,6 +156,15 @@ class Parser:
             self._n_deleted += 1
             self._first_deleted = self._first_deleted or number
         return row if row.entry else None
+
+    def _within_limit(self, number: int, row: Row) -> Row:
+        if (
+            len(row.entry if isinstance(row.entry, str) else "".join(row.entry))
+            > MAX_ENTRY_CHARACTERS
+        ):
+            cause = f"an entry of over {MAX_ENTRY_CHARACTERS:,} characters; write one entry a line"
+            raise CijieError(f"{self._name}, line {number}: {cause}")
+        return row
 
     def _forced_split(self, number: int, line: str) -> tuple[str, ...] | None:
         if "=>" not in line:
@@ -172,14 +188,15 @@ class Parser:
         first = 1
         for lines in batches:
             text = "".join(lines)
-            if "\0" in text or max(map(len, lines), default=0) > MAX_ENTRY_CHARACTERS:
+            if "\0" in text or max(map(len, lines), default=0) > _MAX_LINE_CHARACTERS:
                 for number, line in enumerate(lines, first):
                     if cause := _fault(line):
                         raise CijieError(f"{self._name}, line {number}: {cause}")
             if first + len(lines) > MAX_ENTRIES + 1:
                 raise CijieError(f"{self._name}: over the limit of {MAX_ENTRIES:,} lines")
-            # Files that were joined have a BOM at each seam.
-            yield first, [line.lstrip("\ufeff") for line in lines] if "\ufeff" in text else lines
+            # Joined files have a BOM at each seam, and text from a page has zero-width spaces.
+            has_unseen = any(mark in text for mark in _UNSEEN)
+            yield first, [line.strip(_UNSEEN) for line in lines] if has_unseen else lines
             first += len(lines)
 
     def _refusal(self, number: int, cause: str) -> CijieError:
@@ -212,8 +229,8 @@ def _content(batches: Iterable[tuple[int, list[str]]]) -> Iterator[Line]:
 def _fault(line: str) -> str | None:
     if "\0" in line:
         return f"a NUL; for UTF-16 without a BOM, say {option('encoding', 'utf-16-le')}"
-    if len(line) > MAX_ENTRY_CHARACTERS:
-        return f"over {MAX_ENTRY_CHARACTERS:,} characters; write one entry a line"
+    if len(line) > _MAX_LINE_CHARACTERS:
+        return f"over {_MAX_LINE_CHARACTERS:,} characters; write one entry a line"
     return None
 
 

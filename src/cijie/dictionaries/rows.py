@@ -8,7 +8,7 @@ FileEntry = str | tuple[str, ...]
 _TAGS = "a ad ag an b c d df dg e eng f g h i j k l m mg mq n ng nr nrfg nrt ns nt nw nx nz o p q "
 _TAGS += "r rg rr rz s t tg u ud ug uj ul uv uz v vd vg vi vn vq w x xc y z zg"
 KNOWN_TAGS = frozenset(_TAGS.split())
-NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]\d+)?")
+NUMBER = re.compile(r"-?\d+(?:,\d{3})*(?:\.\d+)?(?:[eE][-+]\d+)?")
 TAG = re.compile(r"[A-Za-z][A-Za-z_]*|\w{1,3}[词詞]")
 
 
@@ -28,8 +28,9 @@ def row_of_cells(word: str, cells: list[str]) -> Row:
 
 
 def as_count(cell: str) -> int | None:
-    whole = cell.removesuffix(".0")  # pandas writes counts so when one is missing
-    return int(whole) if whole.isdecimal() else None
+    # pandas writes 5.0 when some count is missing, and a spreadsheet may write 5,000.
+    whole = cell.removesuffix(".0").replace(",", "") if NUMBER.fullmatch(cell) else ""
+    return int(whole) if whole.isdecimal() and len(whole) < 100 else None
 
 
 def is_value(cell: str) -> bool:

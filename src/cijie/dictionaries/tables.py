@@ -26,6 +26,7 @@ _HEADING = re.compile(
     re.IGNORECASE,
 )
 _IDENTIFIER = re.compile(r"[A-Za-z]{0,4}[-_]?\d[\d.-]*")
+_SPACED_COUNT = re.compile(r"(?<=[\u3400-\u9fff]) +\d{1,3}(?:,\d{3})+(?!\S)")
 _MISSING = frozenset(["", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none", "无"])
 _SEPARATORS = "\t,;，|"
 _MAX_TITLE_ROWS = 5
@@ -39,16 +40,16 @@ class Table(NamedTuple):
     kinds: tuple[str, ...] = ()
     """What each column's heading says that it holds."""
 
-    def read(self, lines: Iterable[Line]) -> Iterator[Row]:
+    def read(self, lines: Iterable[Line]) -> Iterator[tuple[int, Row]]:
         for number, cells in _split_rows(lines, self.separator):
             word = "".join(cells[self.word_column : self.word_column + 1])
             if not word or number <= self.last_heading_line:
                 continue
             if not self.kinds:
-                yield row_of_cells(word, cells[1:])
+                yield number, row_of_cells(word, cells[1:])
                 continue
             named = dict(zip(self.kinds, cells, strict=False))
-            yield Row(word, as_count(named.get("count", "")), named.get("tag", ""))
+            yield number, Row(word, as_count(named.get("count", "")), named.get("tag", ""))
 
 
 def count_heading_lines(lines: list[str]) -> int:
@@ -67,7 +68,7 @@ def count_heading_lines(lines: list[str]) -> int:
 def find_table(sample: list[Line], name: str, *, is_csv: bool) -> Table | None:
     """By its heading, or else by the shape of most rows."""
     for separator in _SEPARATORS:
-        if not any(separator in line for _, line in sample):
+        if not any(separator in _SPACED_COUNT.sub("", line) for _, line in sample):
             continue
         numbers, rows = zip(*_split_rows(sample, separator), strict=True)
         n_headings = _count_headings(list(rows))
