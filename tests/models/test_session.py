@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from cijie.cores import count_cores
+
 # The process ends just before the import, so the library never loads, whatever the variable says.
 AT_FIRST_IMPORT = """
 import os, sys
@@ -69,7 +71,7 @@ def test_the_hubs_telemetry_is_off_before_training_loads(command):
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
 def test_a_forked_child_cuts_and_exits():
     # With one thread there would be no pool to wait for.
-    run(FORK, OMP_NUM_THREADS=None if os.cpu_count() > 1 else "2")
+    run(FORK, OMP_NUM_THREADS=None if count_cores() > 1 else "2")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
