@@ -8,7 +8,6 @@ from cijie.cli import options
 from cijie.cli.inputs import check_input, progress, read_batches
 from cijie.cli.output import names_standard_output, open_output
 from cijie.cli.rendering import Renderer
-from cijie.engine import IS_COMPILED
 from cijie.errors import CijieError
 
 _MAX_JOBS = 256
@@ -95,10 +94,9 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _suits_threads(arguments: argparse.Namespace, renderer: Renderer) -> bool:
     """Whether so little of the work holds the GIL that these jobs would not queue for it."""
-    has_own_words = arguments.dict or arguments.soft_dict or arguments.pattern
-    needs_python = has_own_words or renderer.as_json or renderer.search or renderer.field
-    is_kernel = IS_COMPILED and renderer.segmenter.info.architecture == "window"
-    return is_kernel and not needs_python and arguments.jobs <= _MAX_THREADS
+    needs_python = arguments.pattern or renderer.as_json or renderer.field
+    is_parallel = renderer.segmenter.info.is_parallel
+    return is_parallel and not needs_python and arguments.jobs <= _MAX_THREADS
 
 
 def _check_options(arguments: argparse.Namespace) -> None:

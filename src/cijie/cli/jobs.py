@@ -16,7 +16,7 @@ _TASK_CHARACTERS = 500_000
 def render_in_threads(
     renderer: Renderer, batches: Iterable[Batch], n_jobs: int
 ) -> Generator[Rendered, None, None]:
-    """For work that is mostly the kernel's: it releases the GIL, and no text has to be copied."""
+    """For work that is mostly the core's: it releases the GIL, and no text has to be copied."""
     pool = ThreadPoolExecutor(n_jobs)
     try:
         yield from _in_order((pool.submit(renderer, batch) for batch in batches), n_jobs)
@@ -28,8 +28,8 @@ def render_in_processes(
     renderer: Renderer, batches: Iterable[Batch], n_jobs: int
 ) -> Generator[Rendered, None, None]:
     """Threads wait on the processes, so that the main thread is always free for Ctrl-C."""
-    # A large model takes a minute over a full task, and other jobs would idle.
-    size = _TASK_CHARACTERS if renderer.segmenter.info.architecture == "window" else 1
+    # A slow model takes a minute over a full task, and other jobs would idle.
+    size = 1 if renderer.segmenter.info.is_slow else _TASK_CHARACTERS
     pickled = pickle.dumps(renderer, pickle.HIGHEST_PROTOCOL)
     pool = ThreadPoolExecutor(n_jobs)
     workers: list[Worker] = []
