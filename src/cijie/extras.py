@@ -1,5 +1,6 @@
-"""Answer a missing optional dependency with the command that installs it."""
+"""Answer a missing optional dependency or model with the command that installs it."""
 
+from collections.abc import Sequence
 from importlib.util import find_spec
 
 
@@ -13,7 +14,7 @@ def require(extra: str, *modules: str) -> None:
     if missing:
         raise MissingExtraError(
             f"this needs the '{extra}' extra (missing: {', '.join(missing)}); "
-            f"{_install_advice(extra)}",
+            f"{install_advice(extra)}",
             name=missing[0],
         )
 
@@ -25,21 +26,41 @@ def _is_installed(module: str) -> bool:
         return False
 
 
-def _install_advice(extra: str) -> str:
+def install_advice(extra: str, *, models: Sequence[str] = ()) -> str:
+    """How to install cijie again, with this extra if any, and with these models or the same."""
     # Imported here because they are slow, and needed only on the way out.
     import shlex
+    import subprocess
     import sys
     from importlib import metadata
 
     # cijie is not on PyPI, so `pip install cijie[extra]` could fetch a stranger's package.
-    records = (found.read_text("direct_url.json") for found in metadata.distributions(name="cijie"))
-    arguments = _pip_arguments(extra, next(filter(None, records), "{}"))
+    installs = list(metadata.distributions(name="cijie"))
+    records = (found.read_text("direct_url.json") for found in installs)
+    extras = f"[{extra}]" if extra else ""
+    arguments = _pip_arguments(extras, next(filter(None, records), "{}"))
+    if models and arguments and arguments[-1].removesuffix(extras).endswith((".whl", ".tar.gz")):
+        arguments = None  # A built file has no other models to give.
+
+    # A build of some models says so in its version, 0.1.0+open. An extra must not bring the rest.
+    label = installs[0].version.partition("+")[2] if installs else ""
+    setting = ",".join(models) or label.replace(".", ",")
+    if arguments and "-e" in arguments:
+        setting = ""
+    # pip's cache does not tell builds of one commit apart.
+    flags = ["--no-cache-dir"] if setting else []
+    is_windows = sys.platform == "win32"
     if arguments is None:
-        return f'in a clone of cijie, run: pip install ".[{extra}]"'
-    return f"run: {shlex.join([sys.executable, '-m', 'pip', 'install', *arguments])}"
+        where, command = "in a clone of cijie, ", " ".join(["pip install", *flags, f'".{extras}"'])
+    else:
+        join = subprocess.list2cmdline if is_windows else shlex.join
+        where, command = "", join([sys.executable, "-m", "pip", "install", *flags, *arguments])
+    if setting and is_windows:
+        return f"{where}set the variable CIJIE_MODELS to {setting} and run: {command}"
+    return f"{where}run: {f'CIJIE_MODELS={setting} ' if setting else ''}{command}"
 
 
-def _pip_arguments(extra: str, direct_url_json: str) -> list[str] | None:
+def _pip_arguments(extras: str, direct_url_json: str) -> list[str] | None:
     """Name the source that cijie was installed from (PEP 610), if it is still there."""
     import json
     from pathlib import Path
@@ -56,7 +77,7 @@ def _pip_arguments(extra: str, direct_url_json: str) -> list[str] | None:
     if parts.scheme == "file" and not vcs:
         path = Path(url2pathname(parts.path), subdirectory)
         editable = ["-e"] if origin.get("dir_info", {}).get("editable") else []
-        return [*editable, f"{path}[{extra}]"] if path.exists() else None
+        return [*editable, f"{path}{extras}"] if path.exists() else None
 
     # A user name, a password and a query can all be secrets. SSH's "git" is not one.
     user, _, host = parts.netloc.rpartition("@")
@@ -65,4 +86,4 @@ def _pip_arguments(extra: str, direct_url_json: str) -> list[str] | None:
         url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
     if subdirectory:
         url += f"#subdirectory={subdirectory}"
-    return [f"cijie[{extra}] @ {url}"]
+    return [f"cijie{extras} @ {url}"]

@@ -10,8 +10,8 @@ from typing import Any
 
 from cijie.engine import Cutter, Dictionary
 from cijie.errors import CijieError
+from cijie.models.bundled_models import BUNDLED, default_model
 from cijie.models.loading import ModelInfo, load_model
-from cijie.models.store import BUNDLED
 from cijie.text.dictionary import FIRM, HARD, SOFT, Entry, clean_entries, fingerprint
 from cijie.text.patterns import compile_patterns, find_spans
 from cijie.text.tokens import Token
@@ -26,9 +26,10 @@ class Segmenter:
     """Cuts text into words under one criterion. Thread-safe and picklable.
 
     Args:
-        model: "fast", "accurate", or a folder that `cijie train` wrote.
+        model: "fast", "open", "accurate", or a folder that `cijie train` wrote. The default is
+            "fast", or "open" in an install without it.
         criterion: One of the model's criteria, in any letter case. The default is the model's
-            own, which is "ctb6" for the bundled models.
+            own, which is "ctb6" for "fast" and "accurate".
         words: Dictionary entries, each of which comes out as one token. A tuple of parts, such as
             ("中", "将"), forces that split instead.
         soft_words: Entries that the model may overrule.
@@ -37,14 +38,14 @@ class Segmenter:
 
     def __init__(
         self,
-        model: str | os.PathLike[str] = "fast",
+        model: str | os.PathLike[str] | None = None,
         criterion: str | None = None,
         *,
         words: Iterable[Entry] = (),
         soft_words: Iterable[Entry] = (),
         patterns: Iterable[str | re.Pattern[str]] = (),
     ) -> None:
-        self._model = load_model(model)
+        self._model = load_model(default_model() if model is None else model)
         self._info = self._model.info
         self._index = self._find(self._info.default_criterion if criterion is None else criterion)
         self._patterns = compile_patterns(patterns)

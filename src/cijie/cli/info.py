@@ -19,6 +19,7 @@ def run(arguments: argparse.Namespace) -> None:
         "format": info.format_version,
         "runtime": info.runtime,
         "terms": info.terms,
+        "installed": ", ".join(cijie.bundled_models()),
     }
     for label, fact in facts.items():
         print(f"{label:<14}{fact}")

@@ -1,12 +1,13 @@
 """Options that several commands share."""
 
 import argparse
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from cijie import Segmenter
+from cijie import Segmenter, bundled_models
 from cijie.dictionaries.reading import stream_entries
 from cijie.errors import options_as_flags
 
@@ -14,8 +15,12 @@ CORPUS_FORMATS = ("auto", "plain", "slash", "underscore", "conllu", "bmes")
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:
+    names = bundled_models()
     parser.add_argument(
-        "-m", "--model", default="fast", help="a bundled model or a model folder (default: fast)"
+        "-m",
+        "--model",
+        default=names[0],
+        help=f"{', '.join(names)} or a model folder (default: %(default)s)",
     )
 
 
@@ -44,19 +49,22 @@ def add_dictionaries(parser: argparse.ArgumentParser) -> None:
 
 
 def own_words(arguments: argparse.Namespace) -> dict[str, Any]:
-    """The Segmenter's keyword arguments, from the options of `add_dictionaries`."""
+    """The keyword arguments for several Segmenters, from the options of `add_dictionaries`."""
+    with dictionary_flags():
+        return {name: list(stream) for name, stream in _own_streams(arguments).items()}
+
+
+def _own_streams(arguments: argparse.Namespace) -> dict[str, Iterable[Any]]:
     encoding, format = arguments.dict_encoding, arguments.dict_format
 
-    def read(paths: list[str]) -> list[str | tuple[str, ...]]:
+    def read(paths: list[str]) -> Iterable[str | tuple[str, ...]]:
         files = (stream_entries(path, encoding=encoding, format=format) for path in paths)
-        with dictionary_flags():
-            return list(chain.from_iterable(files))
+        return chain.from_iterable(files)
 
-    patterns = list(map(argument_text, arguments.pattern))
     return {
         "words": read(arguments.dict),
         "soft_words": read(arguments.soft_dict),
-        "patterns": patterns,
+        "patterns": map(argument_text, arguments.pattern),
     }
 
 
@@ -66,7 +74,8 @@ def dictionary_flags() -> AbstractContextManager[None]:
 
 
 def make_segmenter(arguments: argparse.Namespace, criterion: str | None = None) -> Segmenter:
-    return Segmenter(arguments.model, criterion, **own_words(arguments))
+    with dictionary_flags():
+        return Segmenter(arguments.model, criterion, **_own_streams(arguments))
 
 
 def argument_text(argument: str) -> str:

@@ -4,11 +4,10 @@ import argparse
 import gc
 import socket
 import sys
-from importlib.util import find_spec
 
-from cijie import CijieError, Segmenter
+from cijie import CijieError, Segmenter, bundled_models
 from cijie.cli import options
-from cijie.extras import require
+from cijie.extras import MissingExtraError, require
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         dest="models",
         metavar="MODEL",
         help="a model to load; repeatable, and the first is the default "
-        "(default: fast, and accurate if its extra is installed)",
+        f"(default: those of {', '.join(bundled_models())} that can run here)",
     )
     options.add_criterion(parser)
     options.add_dictionaries(parser)
@@ -54,11 +53,15 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _load(arguments: argparse.Namespace) -> dict[str, Segmenter]:
-    has_accurate = find_spec("onnx") and find_spec("onnxruntime")
     own_words = options.own_words(arguments)
     segmenters: dict[str, Segmenter] = {}
-    for model in arguments.models or (["fast", "accurate"] if has_accurate else ["fast"]):
-        segmenter = Segmenter(model, **own_words)
+    for model in arguments.models or bundled_models():
+        try:
+            segmenter = Segmenter(model, **own_words)
+        except MissingExtraError:
+            if arguments.models:
+                raise
+            continue
         # -c must suit the default model. Another keeps its own default if it lacks that criterion.
         if not segmenters or str(arguments.criterion).lower() in segmenter.criteria:
             segmenter = segmenter.variant(arguments.criterion)

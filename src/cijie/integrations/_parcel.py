@@ -6,8 +6,8 @@ import re
 import zipfile
 from pathlib import Path
 
-from cijie import ModelError, Segmenter
-from cijie.models.store import CONFIG_FILE, WEIGHTS_FILE, bundled_names
+from cijie import ModelError, Segmenter, bundled_models
+from cijie.models.store import CONFIG_FILE, WEIGHTS_FILE
 
 _VERSION = 1
 _SETTINGS_FILE = "segmenter.json"
@@ -17,7 +17,7 @@ def pack(segmenter: Segmenter) -> bytes:
     settings = segmenter.__getstate__()
     settings["patterns"] = [(pattern.pattern, pattern.flags) for pattern in settings["patterns"]]
     files = {}
-    if settings["model"] not in bundled_names():
+    if settings["model"] not in bundled_models():
         folder, settings["model"] = Path(settings["model"]), None
         files = {name: (folder / name).read_bytes() for name in (CONFIG_FILE, WEIGHTS_FILE)}
     buffer = io.BytesIO()

@@ -96,7 +96,7 @@ def _remove(folder: str, owner: int) -> None:
 
 
 def create_tokenizer(
-    model: str = "fast",
+    model: str | None = None,
     criterion: str | None = None,
     words: list[str | list[str]] | None = None,
     soft_words: list[str | list[str]] | None = None,

@@ -25,13 +25,15 @@ class Tokenizer:
     def __init__(self, dictionary: str | os.PathLike[str] | None = None) -> None:
         self.dictionary = dictionary
         self._lock = threading.RLock()
-        self._choice: tuple[str | os.PathLike[str], str | None] = "fast", None
+        self._choice: tuple[str | os.PathLike[str] | None, str | None] = None, None
         self._loaded: Segmenter | None = None
         self._added: dict[str, str | tuple[str, ...]] = {}
         # Deleted words, and their parts where the user gave them.
         self._deleted: dict[str, tuple[str, ...]] = {}
 
-    def use(self, model: str | os.PathLike[str] = "fast", criterion: str | None = None) -> None:
+    def use(
+        self, model: str | os.PathLike[str] | None = None, criterion: str | None = None
+    ) -> None:
         """Choose a model and a criterion, keeping the dictionary. jieba has no such function."""
         with self._lock:
             self._load(model, criterion, self.dictionary)
@@ -46,7 +48,7 @@ class Tokenizer:
 
     def _load(
         self,
-        model: str | os.PathLike[str],
+        model: str | os.PathLike[str] | None,
         criterion: str | None,
         dictionary: str | os.PathLike[str] | None,
     ) -> None:

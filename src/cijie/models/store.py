@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cijie.errors import ModelError
+from cijie.models.bundled_models import ALL_MODELS, BUNDLED, bundled_models, left_out
 from cijie.models.tensors import Tensor as Tensor
 from cijie.models.tensors import read_tensors
 
@@ -19,7 +21,6 @@ FORMAT = "cijie-model"
 FORMAT_VERSION = 2
 """Version 1 is version 2 without a second bank of standings, so one reader serves both."""
 CONFIG_FILE, WEIGHTS_FILE, CARD_FILE = "config.json", "model.safetensors", "README.md"
-BUNDLED = Path(__file__).with_name("bundled")
 MAX_WEIGHTS_BYTES = 4 << 30
 
 _CONFIG_TYPES = {
@@ -55,29 +56,33 @@ def damaged(folder: Path, cause: str) -> ModelError:
     return ModelError(f"the model in {folder} is damaged: {cause}")
 
 
-def bundled_names() -> list[str]:
-    return sorted(config.parent.name for config in BUNDLED.glob(f"*/{CONFIG_FILE}"))
-
-
 def is_model(model: str) -> bool:
     """Whether this names a cijie model, and not a Hugging Face one with the same file names."""
-    config = Path(os.path.expanduser(model)) / CONFIG_FILE
-    is_ours = config.is_file() and f'"{FORMAT}"'.encode() in config.read_bytes()
-    return is_ours or model.lower() in bundled_names()
+    return model.lower() in ALL_MODELS or _holds_model(Path(os.path.expanduser(model)))
+
+
+def _holds_model(folder: Path) -> bool:
+    config = folder / CONFIG_FILE
+    return config.is_file() and f'"{FORMAT}"'.encode() in config.read_bytes()
 
 
 def find_model(model: str | os.PathLike[str]) -> Path:
     """The folder of a bundled model's name, or of a path."""
-    names = bundled_names()
-    if isinstance(model, str) and model.lower() in names:
-        return BUNDLED / model.lower()
+    name, names = model.lower() if isinstance(model, str) else "", bundled_models()
     folder = Path(os.path.expanduser(model))
-    if not (folder / CONFIG_FILE).is_file():
-        raise ModelError(
-            f"no model at {os.fspath(model)!r}: give {', '.join(names)} "
-            f"or a folder with {CONFIG_FILE} and {WEIGHTS_FILE}"
-        )
-    return folder.resolve()
+    if name in names:
+        if _holds_model(folder) and not folder.samefile(BUNDLED / name):
+            advice = f"for the one in the folder of that name, write ./{model}"
+            warnings.warn(f"{model} is the bundled model; {advice}", stacklevel=1)
+        return BUNDLED / name
+    if (folder / CONFIG_FILE).is_file():
+        return folder.resolve()
+    if name in ALL_MODELS:
+        raise left_out(name)
+    raise ModelError(
+        f"no model at {os.fspath(model)!r}: give {', '.join(names)} "
+        f"or a folder with {CONFIG_FILE} and {WEIGHTS_FILE}"
+    )
 
 
 def read_config(folder: Path) -> dict[str, Any]:
