@@ -28,7 +28,8 @@ def choose_precision(recipe: Recipe) -> str:
     """What this machine trains in. Emulated bfloat16 is several times slower than float32."""
     if torch.cuda.is_available():
         return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
-    is_native = torch.cpu.get_capabilities().get("avx512_bf16", False)
+    # Older releases have no public way to ask, and so train in float32.
+    is_native = getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16", False)
     return "bf16" if recipe.optimizer.cpu_bfloat16 and is_native else "fp32"
 
 
