@@ -1,8 +1,13 @@
 /* Which instructions this processor has, and its system lets a program use. */
 
+/* This comes first, as the core's constants are macros with plain names. */
+#if defined(_WIN32) && (defined(_M_ARM64) || defined(__aarch64__))
+#include <windows.h>
+#endif
+
 #include "net.h"
 
-extern const Path PORTABLE_PATH, AVX2_PATH, VNNI_PATH;
+extern const Path PORTABLE_PATH, AVX2_PATH, VNNI_PATH, NEON_PATH, NEON_DOT_PATH;
 
 #ifdef IS_X86_64
 #include <immintrin.h>
@@ -43,6 +48,34 @@ USING("xsave") static int add_vector_paths(const Path **paths) {
         return 1;
     paths[1] = &VNNI_PATH;
     return 2;
+}
+
+#elif defined(IS_ARM64)
+#ifdef __linux__
+#include <sys/auxv.h>
+#endif
+
+INLINE int has_dot_product(void) {
+#if defined(__ARM_FEATURE_DOTPROD) || defined(__APPLE__)
+    return 1;
+#elif defined(__linux__)
+    const unsigned long hwcap_asimddp = 1ul << 20;
+    return (getauxval(AT_HWCAP) & hwcap_asimddp) != 0;
+#elif defined(_WIN32)
+    const DWORD pf_arm_v82_dp_instructions_available = 43;
+    return IsProcessorFeaturePresent(pf_arm_v82_dp_instructions_available);
+#else
+    return 0;
+#endif
+}
+
+static int add_vector_paths(const Path **paths) {
+    int n = 0;
+    paths[n++] = &NEON_PATH;
+#ifdef CAN_BUILD_DOT_PRODUCT
+    if (has_dot_product()) paths[n++] = &NEON_DOT_PATH;
+#endif
+    return n;
 }
 
 #else

@@ -1,35 +1,10 @@
 #include "net.h"
 
 #ifdef IS_X86_64
-#include <immintrin.h>
-
 #define TARGET USING("avx2")
 enum { BYTES_PER_WEIGHT = 1 };
 
-#define LOAD_128(address) _mm_loadu_si128((const __m128i *)(address))
-#define LOAD_256(address) _mm256_loadu_si256((const __m256i *)(address))
-
-TARGET INLINE void add_row(int16_t *restrict sums, const int8_t *restrict row, int width) {
-    for (int i = 0; i < width; i += 16) {
-        __m256i sum = _mm256_add_epi16(LOAD_256(sums + i), _mm256_cvtepi8_epi16(LOAD_128(row + i)));
-        _mm256_storeu_si256((__m256i *)(sums + i), sum);
-    }
-}
-
-TARGET INLINE void project(const int8_t *weights, int width, const uint8_t *in, int n_gaps,
-                                     int32_t *out) {
-    for (int gap = 0; gap < n_gaps; gap += 4, in += 4 * width) {
-        __m128i sums[4] = {0};
-        UNROLL(4)
-        for (int i = 0; i < 4; i++)
-            for (int at = 0; at < width; at += 16) {
-                __m128i pairs = _mm_maddubs_epi16(LOAD_128(in + i * width + at), LOAD_128(weights + at));
-                sums[i] = _mm_add_epi32(sums[i], _mm_madd_epi16(pairs, _mm_set1_epi16(1)));
-            }
-        _mm_storeu_si128((__m128i *)(out + gap), _mm_hadd_epi32(_mm_hadd_epi32(sums[0], sums[1]),
-                                                                _mm_hadd_epi32(sums[2], sums[3])));
-    }
-}
+#include "math_x86.h"
 
 /* Reorder a layer's weights into vectors of 8 channels by 4 inputs, in the order of their use. */
 static void pack(const int8_t *weights, int width, void *memory) {
@@ -44,19 +19,18 @@ static void pack(const int8_t *weights, int width, void *memory) {
 }
 
 TARGET INLINE void convolve(const int8_t *weights, const int16_t *bias, int width,
-                                      const uint8_t *in, int n_gaps, uint8_t *out) {
+                            const uint8_t *in, int n_gaps, uint8_t *out) {
     for (int gap = 0; gap < n_gaps; gap += 4, in += 4 * width, out += 4 * width) {
         const int8_t *packed = weights;
         for (int group = 0; group < width; group += 16) {
             __m256i low[4] = {0}, high[4] = {0};
-            UNROLL(24)
+            /* Unrolled further, GCC does all the products first, and spills them. */
+            UNROLL(2)
             for (int input = 0; input < 3 * width; input += 4, packed += 64) {
                 __m256i low_weights = LOAD_256(packed), high_weights = LOAD_256(packed + 32);
                 UNROLL(4)
                 for (int i = 0; i < 4; i++) {
-                    int32_t four;
-                    memcpy(&four, in + i * width + input, 4);
-                    __m256i inputs = _mm256_set1_epi32(four);
+                    __m256i inputs = _mm256_set1_epi32(four_at(in + i * width + input));
                     low[i] = _mm256_add_epi16(low[i], _mm256_maddubs_epi16(inputs, low_weights));
                     high[i] = _mm256_add_epi16(high[i], _mm256_maddubs_epi16(inputs, high_weights));
                 }

@@ -5,6 +5,14 @@ static Table table_of(Tensor pilots, Tensor records, Index record_bytes) {
                    (uint64_t)(records.n_bytes / record_bytes), (uint64_t)record_bytes};
 }
 
+void pack_by_fours(const int8_t *weights, int width, void *memory) {
+    int8_t *packed = memory;
+    for (int group = 0; group < width; group += 16)
+        for (int input = 0; input < 3 * width; input += 4)
+            for (int channel = group; channel < group + 16; channel++, packed += 4)
+                memcpy(packed, weights + channel * 3 * width + input, 4);
+}
+
 static const Path *find_path(const char *name) {
     const Path *paths[MAX_PATHS];
     for (int i = usable_paths(paths); i--;)

@@ -7,6 +7,9 @@
 #define IS_X86_64
 #elif defined(__aarch64__) || defined(_M_ARM64)
 #define IS_ARM64
+#if !defined(__clang__) || __clang_major__ >= 16 || defined(__ARM_FEATURE_DOTPROD)
+#define CAN_BUILD_DOT_PRODUCT
+#endif
 #endif
 
 /* MSVC lets any function use any instruction. */
@@ -55,6 +58,9 @@ typedef struct {
                   int16_t *gaps);
 } Path;
 
+/* A `pack` for vectors of 16 channels by 4 inputs. */
+void pack_by_fours(const int8_t *weights, int width, void *packed);
+
 /* cpu.c. Lists the paths that this processor can run, the quickest last, and counts them. */
 enum { MAX_PATHS = 4 };
 int usable_paths(const Path **paths);
@@ -87,3 +93,14 @@ const char *prepare_model(Model *model, const Tensor *tensors, int n_ids, int n_
 void free_model(Model *model);
 
 INLINE void *aligned(void *address) { return (char *)address + (-(uintptr_t)address & 63); }
+
+INLINE int32_t four_at(const uint8_t *bytes) {
+    int32_t four;
+    memcpy(&four, bytes, sizeof four);
+    return four;
+}
+
+INLINE uint8_t activation(int16_t sum) {
+    const int16_t capped = sum > MAX_ACTIVATION ? MAX_ACTIVATION : sum;
+    return (uint8_t)(capped < 0 ? 0 : capped);
+}

@@ -108,7 +108,7 @@ TARGET INLINE void embed(const Net *net, int width, int n_taps, const uint16_t *
         add_row(sums + gap * width, (const int8_t *)values[holds(records[gap], keys[gap])],
                      BIGRAM_WIDTH);
     }
-    for (int i = 0; i < n_gaps * width; i++) hidden[i] = (uint8_t)GREATER(0, LESSER(sums[i], MAX_ACTIVATION));
+    for (int i = 0; i < n_gaps * width; i++) hidden[i] = activation(sums[i]);
 }
 
 /* Score the open gaps of one text. `ids` has SLACK spaces on each side. */
