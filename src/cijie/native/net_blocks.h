@@ -7,17 +7,17 @@ TARGET INLINE uint32_t extend_key(uint32_t key, uint16_t id) {
     return mixed ^ (mixed >> 15);
 }
 
-/* Find the one record that could hold each key, and start fetching it. The pilots have a loop of
- * their own, so short that many of their cache misses overlap. */
-TARGET INLINE void request_records(Table table, const uint32_t *keys, int n_keys,
-                            const uint8_t **restrict records) {
-    uint32_t pilots[BLOCK_ROOM];
-    for (int i = 0; i < n_keys; i++) pilots[i] = table.pilots[keys[i] * table.n_pilots >> 32];
-    for (int i = 0; i < n_keys; i++) {
-        uint32_t mixed = (keys[i] ^ pilots[i] * 0x85EBCA6Bu) * 0xC2B2AE35u;
-        records[i] = table.records + (mixed * table.n_records >> 32) * table.record_bytes;
-        PREFETCH(records[i]);
-    }
+TARGET INLINE const uint16_t *pilot_of(Table table, uint32_t key) {
+    return table.pilots + (key * table.n_pilots >> 32);
+}
+
+/* Find the one record that could hold the key, and start fetching it. */
+TARGET INLINE const uint8_t *request_record(Table table, uint32_t key) {
+    const uint32_t mixed = (key ^ *pilot_of(table, key) * 0x85EBCA6Bu) * 0xC2B2AE35u;
+    const uint8_t *record = table.records + (mixed * table.n_records >> 32) * table.record_bytes;
+    PREFETCH(record);
+    PREFETCH(record + table.record_bytes - 1);
+    return record;
 }
 
 TARGET INLINE int holds(const uint8_t *record, uint32_t key) { return !memcmp(record, &key, KEY_BYTES); }
@@ -30,84 +30,92 @@ typedef struct {
     const uint8_t *records[BLOCK_ROOM];
 } Candidates;
 
-TARGET INLINE void lengthen(const Net *net, Candidates *open, const uint16_t *ids, int length,
-                     Index text_end) {
-    while (open->n && open->starts[open->n - 1] + length > text_end) open->n--;
-    for (int i = 0, n = open->n; i < n; i++)
-        open->keys[i] = extend_key(open->keys[i], ids[open->starts[i] + length - 1]);
-    request_records(net->lexicon, open->keys, open->n, open->records);
+TARGET INLINE void add_word(const int8_t *row, int width, int length, int16_t *gap) {
+    add_row(gap, row, width);
+    for (int j = 1; j < length; j++) add_row(gap + j * width, row + width, width);
+    add_row(gap + length * width, row + 2 * width, width);
 }
 
-/* Add the rows of the words among the candidates, and of all longer words that start with one. */
+/* Add the rows of the words among the candidates, and make way for those one unit longer. */
 TARGET INLINE void add_words(const Net *net, int width, Candidates *open, const uint16_t *ids,
-                      Index text_end, int16_t *sums) {
-    int word_starts[BLOCK_ROOM], standings[BLOCK_ROOM];
+                             int length, Index text_end, int16_t *sums) {
+    const Table lexicon = net->lexicon;
     const int own_byte = KEY_BYTES + (net->criterion + 1) / 2;
-    const int own_shift = (net->criterion + 1) % 2 * 4;
-    for (int length = 2; length <= MAX_WORD_UNITS && open->n; length++) {
-        int n_words = 0, n_longer = 0;
-        for (int i = 0, n = open->n; i < n; i++) {
-            const uint8_t *record = open->records[i];
-            int found = -holds(record, open->keys[i]), shared = record[KEY_BYTES] & found;
-            int standing = ((record[own_byte] & found) >> own_shift & 7) * 8 + (shared & 7);
-            standing += (shared & SECOND_BANK) >> 1;
-            word_starts[n_words] = open->starts[n_longer] = open->starts[i];
-            standings[n_words] = standing & (net->n_banks * 64 - 1);
-            open->keys[n_longer] = open->keys[i];
-            n_words += standing != 0;
-            n_longer += (shared & HAS_LONGER) != 0;
-        }
-        open->n = n_longer;
-        lengthen(net, open, ids, length + 1, text_end);
-        const int8_t *rows = net->lexicon_rows + (length < 5 ? length - 2 : 3) * 3 * width;
-        for (int i = 0; i < n_words; i++) {
-            const int8_t *row = rows + standings[i] * 4 * 3 * width;
-            int16_t *gap = sums + word_starts[i] * width;
-            add_row(gap, row, width);
-            for (int j = 1; j < length; j++) add_row(gap + j * width, row + width, width);
-            add_row(gap + length * width, row + 2 * width, width);
-        }
+    const int own_shift = (net->criterion + 1) % 2 * 4, standing_bits = net->n_banks * 64 - 1;
+    int word_starts[BLOCK_ROOM], standings[BLOCK_ROOM];
+    size_t n_words = 0, n_longer = 0;
+    for (int i = 0, n = open->n; i < n; i++) {
+        const uint8_t *record = open->records[i];
+        const int start = open->starts[i];
+        const int found = -holds(record, open->keys[i]), shared = record[KEY_BYTES] & found;
+        int standing = ((record[own_byte] & found) >> own_shift & 7) * 8 + (shared & 7);
+        standing += (shared & SECOND_BANK) >> 1;
+        word_starts[n_words] = open->starts[n_longer] = start;
+        standings[n_words] = standing & standing_bits;
+        open->keys[n_longer] = open->keys[i];
+        n_words += standing != 0;
+        n_longer += (shared & HAS_LONGER) != 0;
     }
+    while (n_longer && open->starts[n_longer - 1] + length >= text_end) n_longer--;
+    open->n = (int)n_longer;
+    for (size_t i = 0; i < n_longer; i++) {
+        open->keys[i] = extend_key(open->keys[i], ids[open->starts[i] + length]);
+        PREFETCH(pilot_of(lexicon, open->keys[i]));
+    }
+    for (size_t i = 0; i < n_longer; i++) open->records[i] = request_record(lexicon, open->keys[i]);
+    const int8_t *rows = net->lexicon_rows + (LESSER(length, 5) - 2) * N_ROLES * width;
+    for (size_t i = 0; i < n_words; i++)
+        add_word(rows + standings[i] * N_LENGTHS * N_ROLES * width, width, length,
+                 sums + word_starts[i] * width);
 }
 
 /* The input vectors of the gaps before ids[0] to ids[n_gaps - 1]. The text's own units run from
- * ids[text_start] to ids[text_end - 1]; the rest is padding. Each record is requested well before
- * it is read. */
+ * ids[text_start] to ids[text_end - 1]; the rest is padding. Whatever may miss the cache is
+ * requested a loop before it is read, with other work to do in between. */
 TARGET INLINE void embed(const Net *net, int width, int n_taps, const uint16_t *ids, int n_gaps,
-                  Index text_start, Index text_end, int16_t *restrict sums,
-                  uint8_t *restrict hidden) {
+                         Index text_start, Index text_end, int16_t *restrict sums,
+                         uint8_t *restrict hidden) {
+    const Table lexicon = net->lexicon, bigrams = net->bigrams;
     const int8_t *characters = net->characters;
     const int16_t *bias = net->input_bias;
-    const int first = (int)GREATER(text_start, -MAX_WORD_UNITS);
+    /* Each pair of units is a candidate, and the bigram of the gap between them. */
+    const int first = (int)GREATER(text_start, -MAX_WORD_UNITS), lowest = LESSER(first, -1);
+    uint32_t key_room[BLOCK_ROOM], *keys = key_room + MAX_WORD_UNITS;
+    for (int i = lowest; i < n_gaps; i++) keys[i] = extend_key(extend_key(1, ids[i]), ids[i + 1]);
     Candidates open;
     open.n = (int)LESSER(text_end - 1, n_gaps) - first;
     for (int i = 0, n = open.n; i < n; i++) {
         open.starts[i] = first + i;
-        open.keys[i] = extend_key(extend_key(1, ids[first + i]), ids[first + i + 1]);
+        open.keys[i] = keys[first + i];
     }
-    request_records(net->lexicon, open.keys, open.n, open.records);
+    for (int i = lowest; i < n_gaps; i++) {
+        PREFETCH(pilot_of(lexicon, keys[i]));
+        PREFETCH(characters + (size_t)ids[i] * n_taps * width);
+        PREFETCH(characters + (size_t)ids[i] * n_taps * width + n_taps * width - 1);
+    }
+    for (int i = 0, n = open.n; i < n; i++) {
+        open.records[i] = request_record(lexicon, open.keys[i]);
+        PREFETCH(pilot_of(bigrams, open.keys[i]));
+    }
 
-    uint32_t keys[BLOCK_ROOM];
     const uint8_t *records[BLOCK_ROOM];
-    for (int gap = 0; gap < n_gaps; gap++)
-        keys[gap] = extend_key(extend_key(1, ids[gap - 1]), ids[gap]);
-    request_records(net->bigrams, keys, n_gaps, records);
-
     for (int gap = 0; gap < n_gaps; gap++) {
         int16_t *sum = sums + gap * width;
-        PREFETCH(records[gap] + KEY_BYTES + BIGRAM_WIDTH - 1);
-        memcpy(sum, bias, width * sizeof *sum);
+        records[gap] = request_record(bigrams, keys[gap - 1]);
+        memcpy(sum, bias, (size_t)width * sizeof *sum);
         for (int tap = 0; tap < n_taps; tap++) {
             size_t row = (size_t)ids[gap + tap - n_taps / 2] * n_taps + tap;
             add_row(sum, characters + row * width, width);
         }
     }
-    add_words(net, width, &open, ids, text_end, sums);
+    add_words(net, width, &open, ids, 2, text_end, sums);
     for (int gap = 0; gap < n_gaps; gap++) {
         const uint8_t *values[] = {NO_VALUE, records[gap] + KEY_BYTES};
-        add_row(sums + gap * width, (const int8_t *)values[holds(records[gap], keys[gap])],
-                     BIGRAM_WIDTH);
+        add_row(sums + gap * width, (const int8_t *)values[holds(records[gap], keys[gap - 1])],
+                BIGRAM_WIDTH);
     }
+    for (int length = 3; length <= MAX_WORD_UNITS && open.n > 0; length++)
+        add_words(net, width, &open, ids, length, text_end, sums);
     for (int i = 0; i < n_gaps * width; i++) hidden[i] = activation(sums[i]);
 }
 
