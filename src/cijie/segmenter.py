@@ -12,7 +12,16 @@ from cijie.engine import Cutter, Dictionary
 from cijie.errors import CijieError
 from cijie.models.bundled_models import BUNDLED, default_model
 from cijie.models.loading import ModelInfo, load_model
-from cijie.text.dictionary import FIRM, HARD, SOFT, Entry, clean_entries, fingerprint
+from cijie.text.dictionary import (
+    FIRM,
+    HARD,
+    SOFT,
+    Entry,
+    clean_entries,
+    fingerprint,
+    from_plain_data,
+    to_plain_data,
+)
 from cijie.text.patterns import compile_patterns, find_spans
 from cijie.text.tokens import Token
 
@@ -185,7 +194,7 @@ class Segmenter:
             "criterion": self.criterion,
             "patterns": self._patterns,
             **{
-                name: [dictionary.entries() for dictionary in self._dictionaries[strength]]
+                name: [to_plain_data(d.entries()) for d in self._dictionaries[strength]]
                 for strength, name in _STRENGTHS.items()
             },
         }
@@ -193,7 +202,7 @@ class Segmenter:
     def __setstate__(self, state: dict[str, Any]) -> None:
         Segmenter.__init__(self, state["model"], state["criterion"], patterns=state["patterns"])
         self._dictionaries = {
-            strength: [Dictionary(clean_entries(entries)) for entries in state.get(name, [()])]
+            strength: [Dictionary(from_plain_data(entries)) for entries in state.get(name, [()])]
             for strength, name in _STRENGTHS.items()
         }
         self._cutter = self._cutter_for(self._index)

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
-from typing import Self
+from typing import Any, Self
 
 from cijie.errors import CijieError
 
@@ -57,6 +57,15 @@ def clean_entries(entries: Iterable[Entry]) -> Iterator[CleanEntry]:
             raise CijieError(f"a dictionary holds at most {MAX_ENTRIES:,} entries")
         if text:
             yield clean
+
+
+def to_plain_data(entries: Iterable[CleanEntry]) -> list[object]:
+    """For a pickle or JSON, which then names no class of ours."""
+    return [{"word": str(e), "tag": e.tag} if type(e) is TaggedWord else e for e in entries]
+
+
+def from_plain_data(data: Iterable[Any]) -> Iterator[CleanEntry]:
+    return clean_entries(TaggedWord(**entry) if type(entry) is dict else entry for entry in data)
 
 
 def fingerprint(entries: Iterable[CleanEntry]) -> int:
