@@ -6,7 +6,12 @@ from pathlib import Path
 
 import cijie
 
-RULE_KINDS = {
+# Of these kinds every expectation rests on a rule, and of RULE_KINDS some do.
+WHOLLY_RULED_KINDS = {
+    "alphanumeric_code", "language_name", "identifier", "iso_date", "punctuation_glue", "link_edge",
+    "script_boundary", "unit_symbol",
+}  # fmt: skip
+RULE_KINDS = WHOLLY_RULED_KINDS | {
     "url", "email", "decimal", "percent", "date_time", "mixed_latin", "non_ascii_letters", "emoji",
     "variation_selector", "full_width", "whitespace",
 }  # fmt: skip
@@ -18,6 +23,8 @@ def read_cases():
 
 
 def rests_on_rule(case, key, expected):
+    if case["kind"] in WHOLLY_RULED_KINDS:
+        return True
     if key == "cut":
         before, after = expected.split("|")
         at_entry = before in case["words"] or after in case["words"]

@@ -1,5 +1,7 @@
+import json
 import pickle
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 from samples import SENTENCE, texts
 
 import cijie
+from cijie.text.dictionary import TaggedWord
 
 pieces = st.text("北京大学ab1 .\u0301\ud800😀", min_size=1, max_size=4)
 
@@ -104,6 +107,40 @@ def test_the_model_overrules_a_soft_entry_only_when_it_is_sure():
     assert set(cijie.Segmenter(soft_words=names).cut(text)) & set(names) > set(
         cijie.cut(text)
     ) & set(names)
+
+
+def test_a_firm_entry_wins_unless_an_end_lies_in_a_sure_word():
+    segmenter = cijie.Segmenter()
+    segmenter.add_words(["台中", "的", "中", "人", "正在学习"], firm=True)
+    for text in ("她站在舞台中央。", "中国人民的目的"):
+        assert segmenter.cut(text) == cijie.cut(text)
+    assert "正在学习" in segmenter.cut("我们正在学习中文。")
+    segmenter.add_words(["台中"])
+    assert "台中" in segmenter.cut("她站在舞台中央。")
+    with pytest.raises(cijie.CijieError, match="not both"):
+        segmenter.add_words(["台中"], soft=True, firm=True)
+
+
+def test_a_tag_stays_with_its_entry():
+    segmenter = cijie.Segmenter(words=[TaggedWord(" 围炉 ", "v"), "煮茶"])
+    segmenter.add_words([TaggedWord("。", "w")], firm=True)
+    stored = object.__new__(cijie.Segmenter)
+    stored.__setstate__(json.loads(json.dumps(segmenter.__getstate__())))
+    for each in (segmenter, stored, segmenter.variant("pku")):
+        assert each._cutter.entry_tags("围炉煮茶。") == ["v", None, "w"]
+    segmenter.add_words(["围炉"])
+    assert segmenter._cutter.entry_tags("围炉") == [None]
+
+
+def test_a_cut_sees_all_of_a_change_or_none():
+    segmenter, pair, text = cijie.Segmenter(), ["们在北", "习中"], SENTENCE * 200
+    allowed = [cijie.cut(text), cijie.Segmenter(words=pair).cut(text)]
+    with ThreadPoolExecutor(3) as pool:
+        cuts = [pool.submit(segmenter.cut, text) for _ in range(30)]
+        for count in range(2000):
+            segmenter.add_words([*pair, f"词{count}"])
+            segmenter.remove_words(pair)
+    assert all(cut.result() in allowed for cut in cuts)
 
 
 def test_patterns_are_protected():

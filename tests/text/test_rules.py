@@ -29,6 +29,16 @@ def test_what_rests_on_a_rule_holds_under_every_criterion(model, case):
             "https://a.com/it's/1?q=(e=f)&x={1}&y[a-b]=2",
         ),
         ("见'https://a.com/b'吧", "https://a.com/b"),
+        ("|官网|https://example.com/a|备注|", "https://example.com/a"),
+        ("见**www.example.com/a*b**吧", "www.example.com/a*b"),
+        ("访问example.com.sg即可", "example.com.sg"),
+        ("请戴好N95口罩", "N95"),
+        ("请戴好Ｎ９５口罩", "Ｎ９５"),
+        ("减少CO₂排放", "CO₂"),
+        ("时间是2021/06/18 早上", "2021/06/18"),
+        ("调用utf8_to_utf16即可", "utf8_to_utf16"),
+        ("会写F#和C++吗", "C++"),
+        ("她喜欢BTS방탄소년단的歌", "방탄소년단"),
         ("他说Здравствуйте以后", "Здравствуйте"),
         ("他说don't以后", "don't"),
         ("两面旗🇨🇳🇯🇵并排", "🇯🇵"),
@@ -41,7 +51,23 @@ def test_one_token(text, token):
 
 
 @pytest.mark.parametrize(
-    "piece", ["a", "a.", "1,", "@a.b", "//", "\u0301", "http://", "a.comé", "\u0600", "🇨"]
+    "piece",
+    [
+        "a",
+        "a.",
+        "1,",
+        "@a.b",
+        "//",
+        "\u0301",
+        "http://",
+        "a.comé",
+        "\u0600",
+        "🇨",
+        "a_",
+        "c#",
+        "a1",
+        "a-",
+    ],
 )
 def test_long_repeats_are_kept(piece):
     text = "中" + piece * 100_000 + ".com"
