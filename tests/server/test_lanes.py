@@ -9,6 +9,7 @@ import pytest
 
 import cijie
 from cijie.cancelling import Cancelled, run_until
+from cijie.models.bert.session import Session
 from cijie.server.encoding import encode
 from cijie.server.lanes import MAX_WAITING_REQUESTS
 
@@ -70,6 +71,23 @@ def test_clients_that_leave_free_the_thread_and_the_queue(send, service):
         connection.close()
     assert service.held.dropped.acquire(timeout=60)
     assert [send("/v1/cut", full).getresponse().status for _ in range(2)] == [200, 200]
+
+
+def test_bert_stops_at_its_next_batch(monkeypatch):
+    cancelled, n_tokens, run = threading.Event(), [], Session.run
+
+    def run_and_cancel(session, embeddings):
+        cancelled.set()
+        n_tokens.append(embeddings.shape[0] * embeddings.shape[1])
+        return run(session, embeddings=embeddings)
+
+    monkeypatch.setattr(Session, "run", run_and_cancel)
+    segmenter = cijie.Segmenter("accurate")
+    with pytest.raises(Cancelled):
+        run_until(cancelled, lambda: segmenter.cut("魑罍餮杳氽旮佤嚟，" * 1000))
+    assert sum(n_tokens) <= 256
+    # The thread is as good as new.
+    assert segmenter.cut("好。") == ["好", "。"]
 
 
 def test_an_answer_that_nobody_waits_for_is_not_encoded():

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cijie import engine
+from cijie.cancelling import stop_if_cancelled
 from cijie.models.bert.graph import make_session
 from cijie.models.bert.inputs import gap_log_odds, word_features
 from cijie.models.bert.weights import (
@@ -32,7 +33,8 @@ from cijie.text.gaps import MAX_SCORE, SCORE_SCALE
 from cijie.text.passages import in_marked_clause, runs, starts_clause, windows
 from cijie.text.units import SPACE, Units, find_units
 
-_BATCH_TOKENS = 1024
+# Larger batches are no quicker, and work can be cancelled only between two.
+_BATCH_TOKENS = 256
 
 
 @dataclass(frozen=True)
@@ -70,11 +72,13 @@ class BertScorer:
         # Windows of exactly one length run together: nothing is padded, so none can sway another.
         by_length = defaultdict(list)
         for line in lines:
+            stop_if_cancelled()
             for window in self._windows(line):
                 by_length[window.end - window.start].append(window)
         for length, group in by_length.items():
             size = max(_BATCH_TOKENS // (length + N_SPECIAL_TOKENS), 1)
             for first in range(0, len(group), size):
+                stop_if_cancelled()
                 self._answer(group[first : first + size], criterion)
         return [line.units.to_gaps(line.scores[1:]) for line in lines]
 
@@ -101,6 +105,7 @@ class BertScorer:
         return word_features(window, Matches(starts, *words[1:]), sizes, n_features)
 
     def _first_opinion(self, text: str, criterion: int) -> _Line:
+        stop_if_cancelled()
         units = find_units(text)
         if not self._settings.has_helper:
             return _Line(units, np.zeros(len(units.symbols), np.int16))
