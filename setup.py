@@ -22,6 +22,7 @@ CONSTANTS = [
     "text/matching.py",
     "text/rules.py",
     "text/search.py",
+    "text/terms.py",
     "text/units.py",
     "models/window/weights.py",
     "models/window/lookup.py",
@@ -29,7 +30,7 @@ CONSTANTS = [
 PAGE = 256
 
 
-def macros():
+def constants():
     """Only the assignments are run, since a build has none of the modules' dependencies."""
     values = {}
     for name in CONSTANTS:
@@ -37,7 +38,11 @@ def macros():
             if isinstance(statement, ast.Assign):
                 with suppress(NameError):
                     exec(ast.unparse(statement), values)
-    for name, value in values.items():
+    return values
+
+
+def macros():
+    for name, value in constants().items():
         if name.isupper() and name[0] != "_":
             if isinstance(value, int):
                 yield f"#define {name} ({value})"
@@ -45,14 +50,35 @@ def macros():
                 yield f"#define {name} {json.dumps(value)}"
 
 
-def paged(name, table):
+def paged(name, table, cell="uint8_t"):
     """A table of all code points as its distinct pages, and the page for each run of them."""
     pages = {}
     index = [pages.setdefault(table[i : i + PAGE], len(pages)) for i in range(0, len(table), PAGE)]
-    yield f"const uint8_t {name}_PAGE_OF[] = {{{','.join(map(str, index))}}};"
-    yield f"const uint8_t {name}_PAGES[][{PAGE}] = {{"
+    yield f"const {cell} {name}_PAGE_OF[] = {{{','.join(map(str, index))}}};"
+    yield f"const {cell} {name}_PAGES[][{PAGE}] = {{"
     yield from (f"{{{','.join(map(str, page))}}}," for page in pages)
     yield "};"
+
+
+def fold_tables():
+    """What native/terms.c folds by, and the question words, each packed into one number."""
+    folds = runpy.run_path(str(PACKAGE / "text/folds.py"))
+    rows = [(letter, 0, 0) for letter in sorted(set(folds["CLASSES"]))]
+    row_of = {row[0]: number for number, row in enumerate(rows)}
+    table, folded = [row_of[letter] for letter in folds["CLASSES"]], ""
+    for point, simplified in folds["SIMPLIFIED"].items():
+        table[point] = len(rows)
+        rows.append((folds["CLASSES"][point], len(simplified), len(folded)))
+        folded += folds["PLAIN"].get(point, chr(point)) + simplified
+    words = constants()["QUESTION_WORDS"].split()
+    keys = [sum(ord(character) << 21 * i for i, character in enumerate(word)) for word in words]
+    yield from paged("FOLD", tuple(table), "uint16_t")
+    yield "static const Fold FOLDS[] = {"
+    yield from (f"{{{letter},{length},{at}}}," for letter, length, at in rows)
+    yield "};"
+    yield f"static const uint32_t FOLDED[] = {{{','.join(str(ord(c)) for c in folded)}}};"
+    yield f"static const uint64_t QUESTIONS[] = {{{','.join(map(str, keys))}}};"
+    yield f"static const uint64_t QUESTION_STARTS = {sum({1 << key % 64 for key in keys})}u;"
 
 
 class BuildCore(build_ext):
@@ -63,6 +89,7 @@ class BuildCore(build_ext):
         (folder / "constants.h").write_text("\n".join([*macros(), ""]))
         lines = [*paged("KIND", tables["KINDS"]), *paged("FAMILY", tables["FAMILIES"]), ""]
         (folder / "unicode_tables.h").write_text("\n".join(lines))
+        (folder / "fold_tables.h").write_text("\n".join([*fold_tables(), ""]))
         extension.include_dirs.append(str(folder))
         # Some Pythons build extensions at -O2, which leaves the loops unvectorised.
         is_msvc = self.compiler.compiler_type == "msvc"
@@ -78,7 +105,7 @@ def files(*patterns):
 core = Extension(
     "cijie.native._core",
     sources=files("native/**/*.c"),
-    depends=files("native/**/*.h", "text/kinds.json", *CONSTANTS),
+    depends=files("native/**/*.h", "text/*.json", *CONSTANTS),
     # Without a compiler the install still succeeds, and runs on the reference.
     optional=True,
 )

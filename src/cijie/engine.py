@@ -7,18 +7,36 @@ from typing import TYPE_CHECKING
 from cijie.models.window.weights import WindowWeights
 from cijie.text.gaps import Scorer
 
-__all__ = ["INSTRUCTIONS", "IS_COMPILED", "RUNTIME", "Cutter", "Dictionary", "Scorer", "window_net"]
+__all__ = [
+    "INSTRUCTIONS",
+    "IS_COMPILED",
+    "RUNTIME",
+    "Cutter",
+    "Dictionary",
+    "Scorer",
+    "locate_terms",
+    "terms",
+    "window_net",
+]
 
 INSTRUCTIONS: tuple[str, ...]
 """The compiled paths that this processor can run, the quickest last."""
 
 try:
-    from cijie.native._core import INSTRUCTIONS, CompiledNet, Cutter, Dictionary
+    from cijie.native._core import (
+        INSTRUCTIONS,
+        CompiledNet,
+        Cutter,
+        Dictionary,
+        locate_terms,
+        terms,
+    )
 except ImportError:
     INSTRUCTIONS = ()
     if not TYPE_CHECKING:
         from cijie.text.cutter import Cutter
         from cijie.text.dictionary import Dictionary
+        from cijie.text.terms import locate_terms, terms
 
 IS_COMPILED = bool(INSTRUCTIONS)
 RUNTIME = (

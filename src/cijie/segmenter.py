@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from cijie.engine import Cutter, Dictionary
+from cijie.engine import Cutter, Dictionary, locate_terms, terms
 from cijie.errors import CijieError
 from cijie.models.bundled_models import BUNDLED, default_model
 from cijie.models.loading import ModelInfo, load_model
@@ -23,7 +23,7 @@ from cijie.text.dictionary import (
     to_plain_data,
 )
 from cijie.text.patterns import compile_patterns, find_spans
-from cijie.text.tokens import Token
+from cijie.text.tokens import Term, Token
 
 _BATCH_TEXTS = 1024
 # Search mode consults these. More criteria add tokens but find hardly any more words.
@@ -60,7 +60,7 @@ class Segmenter:
         self._patterns = compile_patterns(patterns)
         # The first of each strength is this Segmenter's own; `variant` inherits any others.
         self._dictionaries = {strength: [Dictionary()] for strength in _STRENGTHS}
-        self._cutter = self._cutter_for(self._index)
+        self._make_cutters()
         self.add_words(soft_words, soft=True)
         self.add_words(words)
 
@@ -116,6 +116,28 @@ class Segmenter:
         """The overlapping tokens of `cut_for_search`, with their offsets."""
         return self._cutter.tokens(text, True, False)
 
+    def terms(self, text: str, *, fold_script: bool = True) -> list[str]:
+        """The strings to index a document by, or to search for a query by. Keep their repeats.
+
+        They are folded in width and case, and hold no punctuation.
+
+        Args:
+            fold_script: Fold Traditional characters to Simplified, so that each finds the other.
+        """
+        return terms(self._term_cutter, text, fold_script)
+
+    def locate_terms(self, text: str, *, fold_script: bool = True) -> list[Term]:
+        """The same terms with their offsets and positions, for phrases and highlighting."""
+        return locate_terms(self._term_cutter, text, fold_script)
+
+    def fingerprint(self, *, fold_script: bool = True) -> str:
+        """16 hexadecimal digits for all that decides the terms: if they change, index again."""
+        from cijie.text.fingerprint import fingerprint_terms
+
+        patterns = sorted((pattern.pattern, pattern.flags) for pattern in self._patterns)
+        model = self._info.weights_crc32, self.criterion, self._index
+        return fingerprint_terms(model, self._dictionary_digest(), patterns, bool(fold_script))
+
     def compare(self, text: str, *, confidence: bool = False) -> dict[str, list[Token]]:
         """The tokens of `text` under each of the model's criteria."""
         return {
@@ -151,7 +173,7 @@ class Segmenter:
             strength: [Dictionary(), *inherited]
             for strength, inherited in self._dictionaries.items()
         }
-        variant._cutter = variant._cutter_for(variant._index)
+        variant._make_cutters()
         variant.add_words(words)
         return variant
 
@@ -174,13 +196,18 @@ class Segmenter:
         dictionaries = self._dictionaries.items()
         return [(s, fingerprint(d.entries())) for s, each in dictionaries for d in each if d]
 
-    def _cutter_for(self, index: int) -> Cutter:
+    def _make_cutters(self) -> None:
+        self._cutter = self._cutter_for(self._index)
+        # Beside the terms' pairs, other criteria's words would rank no better.
+        self._term_cutter = self._cutter_for(self._index, consults_others=False)
+
+    def _cutter_for(self, index: int, *, consults_others: bool = True) -> Cutter:
         criteria = self.criteria
         fine = [i for i, name in enumerate(criteria) if name in _FINE_CRITERIA]
         return Cutter(
             self._model.scorer,
             index,
-            tuple(i for i in fine or range(len(criteria)) if i != index),
+            tuple(i for i in fine or range(len(criteria)) if consults_others and i != index),
             tuple((strength, d) for strength, each in self._dictionaries.items() for d in each),
             functools.partial(find_spans, self._patterns) if self._patterns else None,
             self._model.calibrations[index],
@@ -205,7 +232,7 @@ class Segmenter:
             strength: [Dictionary(from_plain_data(entries)) for entries in state.get(name, [()])]
             for strength, name in _STRENGTHS.items()
         }
-        self._cutter = self._cutter_for(self._index)
+        self._make_cutters()
 
     def __repr__(self) -> str:
         return f"<Segmenter of the model {self._info.name!r}, under {self.criterion!r}>"

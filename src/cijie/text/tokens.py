@@ -1,6 +1,7 @@
-"""What `Segmenter.tokenize` returns."""
+"""What `Segmenter.tokenize` and `Segmenter.locate_terms` return."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,3 +13,13 @@ class Token:
     end: int
     confidence: float | None = None
     """The chance that the criterion has this very word here, if that was asked for."""
+
+
+class Term(NamedTuple):
+    """A search term and its place: `text` is the folded form of `source[start:end]`."""
+
+    text: str
+    start: int
+    end: int
+    position: int
+    """The first terms at each position, in a row, spell any phrase of the source."""

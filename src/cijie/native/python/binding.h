@@ -51,6 +51,10 @@ PyObject *read_words(const Cut *cut, PyObject *string, void *unused);
 /* `calibration` is a slope and an intercept, or NULL for no confidence. */
 PyObject *read_tokens(const Cut *cut, PyObject *string, void *calibration);
 
+/* terms.c */
+PyObject *terms(PyObject *module, PyObject *const *args, Py_ssize_t n_args);
+PyObject *locate_terms(PyObject *module, PyObject *const *args, Py_ssize_t n_args);
+
 /* net.c */
 typedef struct {
     PyObject_HEAD

@@ -40,6 +40,8 @@ static PyTypeObject *const types[] = {
 };
 
 static PyMethodDef functions[] = {
+    FAST_CALL("terms", terms),
+    FAST_CALL("locate_terms", locate_terms),
     {0},
 };
 

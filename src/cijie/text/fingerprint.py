@@ -1,0 +1,15 @@
+"""A short name for everything that decides the terms."""
+
+import hashlib
+import json
+
+from cijie.text.folds import TABLE
+from cijie.text.kinds import UNICODE_VERSION
+from cijie.text.rules import RULES_VERSION
+from cijie.text.terms import TERMS_VERSION
+
+
+def fingerprint_terms(*settings: object) -> str:
+    """A digest of these settings, which JSON can hold, and of this release's rules and tables."""
+    everything = json.dumps([RULES_VERSION, UNICODE_VERSION, TERMS_VERSION, *settings])
+    return hashlib.sha256(everything.encode() + TABLE).hexdigest()[:16]
