@@ -4,7 +4,7 @@ import pytest
 from samples import SENTENCE
 
 import cijie
-from cijie.integrations.spark import cut
+from cijie.integrations.spark import cut, terms
 
 pytestmark = pytest.mark.skipif(not shutil.which("java"), reason="needs Java")
 
@@ -25,6 +25,16 @@ def test_executors_give_the_librarys_words(spark, tiny_window, tmp_path):
     assert [list(row) for row in frame.collect()] == [
         [None if text is None else segmenter.cut(text) for segmenter in segmenters]
         for text in texts
+    ]
+
+
+def test_terms(spark):
+    frame = spark.createDataFrame([("軟件，ＡＩ",), (None,)], "text string")
+    rows = frame.select(terms("text"), terms("text", fold_script=False), cut("text"))
+    assert rows.columns == ["cijie_terms(text)", "cijie_terms(text)", "cijie_cut(text)"]
+    assert [row[:2] for row in rows.collect()] == [
+        (cijie.terms("軟件，ＡＩ"), cijie.terms("軟件，ＡＩ", fold_script=False)),
+        (None, None),
     ]
 
 

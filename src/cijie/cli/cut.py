@@ -48,7 +48,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     mode = parser.add_mutually_exclusive_group().add_argument
     mode("--search", action="store_true", help="also give the words inside each word")
+    mode("--terms", action="store_true", help="give the terms for a search index or a query")
     mode("--confidence", action="store_true", help="with jsonl, add each word's confidence")
+    add("--keep-script", action="store_true", help="with --terms, leave Traditional as it is")
+    add(
+        "--fingerprint",
+        action="store_true",
+        help="read nothing, and print what identifies the terms under these options",
+    )
     add("--field", metavar="NAME", help="read JSON Lines, and cut this field of each record")
     add("--into", metavar="NAME", help="with --field, write the result to this field instead")
     add("-j", "--jobs", type=int, default=1, metavar="N", help="cores to use (default: 1)")
@@ -58,6 +65,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     _check_options(arguments)
+    if arguments.fingerprint:
+        segmenter = options.make_segmenter(arguments, arguments.criterion)
+        with open_output(arguments.output) as write:
+            write(f"{segmenter.fingerprint(fold_script=not arguments.keep_script)}\n".encode())
+        return
     writes_to_stdout = names_standard_output(arguments.output)
     for name in arguments.files:
         check_input(name, writes_to_stdout=writes_to_stdout)
@@ -66,6 +78,8 @@ def run(arguments: argparse.Namespace) -> None:
         as_json=arguments.format == "jsonl",
         separator=options.argument_text(arguments.separator).replace(r"\t", "\t"),
         search=arguments.search,
+        terms=arguments.terms,
+        fold_script=not arguments.keep_script,
         confidence=arguments.confidence,
         field=arguments.field and options.argument_text(arguments.field),
         into=arguments.into and options.argument_text(arguments.into),
@@ -94,7 +108,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _suits_threads(arguments: argparse.Namespace, renderer: Renderer) -> bool:
     """Whether so little of the work holds the GIL that these jobs would not queue for it."""
-    needs_python = arguments.pattern or renderer.as_json or renderer.field
+    needs_python = arguments.pattern or renderer.as_json or renderer.field or renderer.terms
     is_parallel = renderer.segmenter.info.is_parallel
     return is_parallel and not needs_python and arguments.jobs <= _MAX_THREADS
 
@@ -104,5 +118,9 @@ def _check_options(arguments: argparse.Namespace) -> None:
         raise CijieError(f"--jobs must be from 1 to {_MAX_JOBS}")
     if arguments.confidence and arguments.format != "jsonl":
         raise CijieError("--confidence needs --format jsonl")
+    if arguments.keep_script and not (arguments.terms or arguments.fingerprint):
+        raise CijieError("--keep-script needs --terms")
+    if arguments.fingerprint and arguments.files != ["-"]:
+        raise CijieError("--fingerprint reads no text: leave the files out")
     if arguments.into is not None and arguments.field is None:
         raise CijieError("--into needs --field")

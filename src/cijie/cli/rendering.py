@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from cijie import Segmenter, Token
+from cijie import Segmenter, Term, Token
 from cijie.cli.records import find_field, with_field
 from cijie.errors import CijieError
 
@@ -26,6 +26,8 @@ class Renderer:
     as_json: bool
     separator: str
     search: bool
+    terms: bool
+    fold_script: bool
     confidence: bool
     field: str | None
     into: str | None
@@ -44,7 +46,11 @@ class Renderer:
 
     def _cut(self, texts: list[str]) -> list[Any]:
         """For each text, its joined words or its JSON object."""
-        segmenter = self.segmenter
+        segmenter, fold = self.segmenter, self.fold_script
+        if self.as_json and self.terms:
+            return [_terms_record(segmenter.locate_terms(text, fold_script=fold)) for text in texts]
+        if self.terms:
+            return [self.separator.join(segmenter.terms(text, fold_script=fold)) for text in texts]
         if self.as_json and self.search:
             return [as_record(segmenter.tokenize_for_search(text)) for text in texts]
         if self.as_json:
@@ -82,6 +88,14 @@ def as_record(tokens: list[Token], *, confidence: bool = False) -> dict[str, Any
     if confidence:
         record["confidence"] = [round(token.confidence or 0, 4) for token in tokens]
     return record
+
+
+def _terms_record(terms: list[Term]) -> dict[str, Any]:
+    return {
+        "terms": [term.text for term in terms],
+        "offsets": [(term.start, term.end) for term in terms],
+        "positions": [term.position for term in terms],
+    }
 
 
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
