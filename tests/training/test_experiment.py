@@ -145,6 +145,16 @@ def test_runs_on_other_word_lists_are_never_mixed(experiment, tmp_path):
     assert (status, f"data.word_lists = {lists} have changed" in printed.err) == (1, True)
 
 
+def test_a_recipe_may_name_its_corpus_files(experiment, tmp_path):
+    files = []
+    for split in ("train", "dev", "test"):
+        files += ["--set", f"settings.corpora.mine.{split}=['{tmp_path / split}.txt']"]
+        (tmp_path / f"{split}.txt").write_text("我们 学习 中文\n", "utf-8")
+    assert experiment("--dry-run", *files)[0] == 0
+    (tmp_path / "test.txt").unlink()
+    assert "test.txt: no such file" in experiment("--dry-run", *files)[1].err
+
+
 def test_each_baseline_gets_a_table_and_unlike_oov_words_a_warning(experiment):
     recipe = RECIPE.replace('"short"', '["short", "long"]').replace("= 60", "= 2")
     extra = "data.max_train_lines = 3\nseeds = [1, 2]"

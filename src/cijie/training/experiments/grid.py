@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from cijie.corpus import find_corpora
 from cijie.errors import CijieError
 from cijie.files import atomic_path
 from cijie.training.experiments.plan import Experiment, Run, load_experiment
@@ -26,6 +25,7 @@ from cijie.training.experiments.results import (
 from cijie.training.identity import files_checksum, input_checksums
 from cijie.training.loop import choose_precision
 from cijie.training.markdown import table
+from cijie.training.named_corpus import AnyCorpus, NamedCorpus, corpora_of
 from cijie.training.run import WORK_FOLDER, train_model
 from cijie.training.settings import flatten
 
@@ -45,13 +45,13 @@ def run_experiment(
     if os.environ.get("WORLD_SIZE", "1") != "1":
         raise CijieError("an experiment runs in one process: start it without torchrun")
     experiment, runs = load_experiment(recipe, overrides)
-    found = find_corpora(corpora, encoding=encoding, format=corpus_format)
+    found = corpora_of(runs[0].recipe, corpora, encoding, corpus_format)
     if lacking := [name for name, corpus in found.items() if not corpus.has("test")]:
         raise CijieError(f"an experiment reports on test, and {lacking[0]} has no test file")
     path = out / RESULTS_FILE
     if not path.exists() and (taken := [n for n in (TABLES_FILE, PLOT_FILE) if (out / n).exists()]):
         raise CijieError(f"the results would overwrite {out / taken[0]}: choose another --out")
-    files = ((name, file) for name, c in found.items() for _, file in sorted(c.files.items()))
+    files = ((name, file) for name, c in found.items() for file in _files_of(c))
     precision = choose_precision(runs[0].recipe)
     results = resume_results(path, files_checksum(files), precision, runs)
     for run in {run.arm: run for run in runs}.values():
@@ -90,6 +90,12 @@ def run_experiment(
         shutil.rmtree(folder / WORK_FOLDER)
         _report(out, experiment, runs, results)
     print(f"\n{_report(out, experiment, runs, results)}\nWrote the results to {out}.")
+
+
+def _files_of(corpus: AnyCorpus) -> list[Path]:
+    if isinstance(corpus, NamedCorpus):
+        return [path for _, paths in sorted(corpus.paths.items()) for path in paths]
+    return [path for _, path in sorted(corpus.files.items())]
 
 
 def _describe(experiment: Experiment, runs: Sequence[Run], done: set[tuple[str, int]]) -> str:

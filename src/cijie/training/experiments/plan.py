@@ -82,6 +82,8 @@ def load_experiment(name: str, overrides: Sequence[str] = ()) -> tuple[Experimen
     for setting in _SAME_IN_ALL_ARMS:
         if len({flatten(run.recipe.model_dump())[setting] for run in runs}) > 1:
             raise CijieError(f"recipe {name}: all arms must have the same {setting}")
+    if any(run.recipe.corpora != runs[0].recipe.corpora for run in runs):
+        raise CijieError(f"recipe {name}: all arms must have the same corpora")
     return experiment, runs
 
 
