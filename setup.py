@@ -1,5 +1,6 @@
-"""Builds the compiled core from every C file under src/cijie/native. All else is in pyproject.toml.
+"""Builds the compiled core from every C file under src/cijie/native.
 
+scripts/bundling.py chooses the models, and all else is in pyproject.toml.
 The C holds no copy of a constant or a Unicode table: it includes a header made from the Python.
 """
 
@@ -110,4 +111,6 @@ core = Extension(
     optional=True,
 )
 
-setup(ext_modules=[core], cmdclass={"build_ext": BuildCore})
+bundling = runpy.run_path("scripts/bundling.py")
+commands = {"build_ext": BuildCore, **bundling["COMMANDS"]}
+setup(ext_modules=[core], cmdclass=commands, **bundling["ARGUMENTS"])
