@@ -44,10 +44,9 @@ def kept(pattern: str) -> list[Path]:
 
 
 def license_expression() -> str:
-    """The code's licence, and those that head the notice beside each set of weights."""
-    licenses = {"MIT": None}
-    for weights in kept("*.safetensors"):
-        notice = weights.with_name("NOTICE")
+    """The licences that head the package's notice, and the one beside each set of weights."""
+    licenses = {}
+    for notice in [Path("NOTICE"), *(path.with_name("NOTICE") for path in kept("*.safetensors"))]:
         text = notice.read_text("utf-8") if notice.is_file() else ""
         if not (stated := re.match("SPDX-License-Identifier: (.+)", text)):
             raise SystemExit(f"{notice} must begin with SPDX-License-Identifier: and its licences")
@@ -84,7 +83,7 @@ class Editable(editable_wheel):
 COMMANDS = {"build_py": BuildPy, "sdist": Sdist, "bdist_wheel": Wheel, "editable_wheel": Editable}
 ARGUMENTS = {
     "license_expression": license_expression(),
-    "license_files": ["LICENSE", *(path.as_posix() for path in kept("NOTICE") + kept("LICENSE*"))],
+    "license_files": ["LICENSE*", "NOTICE", *map(Path.as_posix, kept("NOTICE") + kept("LICENSE*"))],
     # 0.1.0+open: the wheel's name shows what it holds, and pip never takes it for another build.
     "options": {"egg_info": {"tag_build": f"+{'.'.join(FOLDERS)}"}} if SETTING else {},
 }
