@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import io
+import resource
 import subprocess
 import sys
 import time
@@ -48,14 +49,18 @@ def spans_of(words: Sequence[str]) -> set[tuple[int, int]]:
     return set(pairwise(accumulate(map(len, words), initial=0)))
 
 
-def best_seconds(works: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
+def best_seconds(
+    works: Mapping[str, Callable[[], object]],
+    rounds: int,
+    clock: Callable[[], float] = time.perf_counter,
+) -> dict[str, float]:
     """The works take turns, so that a change in the machine's speed touches them all."""
     best = dict.fromkeys(works, float("inf"))
     for _ in range(rounds):
         for name, work in works.items():
-            start = time.perf_counter()
+            start = clock()
             work()
-            best[name] = min(best[name], time.perf_counter() - start)
+            best[name] = min(best[name], clock() - start)
     return best
 
 
@@ -67,15 +72,20 @@ def line_by_line(cut: Callable[[str], object], lines: Iterable[str]) -> Callable
     return work
 
 
-def run_python(program: str) -> tuple[float, float]:
+def children_cpu_time() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def run_python(program: str, clock: Callable[[], float] = time.perf_counter) -> tuple[float, float]:
     """The seconds that a new process takes, and its peak memory in MB (Linux)."""
     # Not getrusage: a child inherits its parent's peak.
     report = "\nprint(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-    start = time.perf_counter()
+    start = clock()
     output = subprocess.check_output(
         [sys.executable, "-c", program + report], stderr=subprocess.DEVNULL
     )
-    return time.perf_counter() - start, int(output.split()[-1]) * 1024 / 1e6
+    return clock() - start, int(output.split()[-1]) * 1024 / 1e6
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
