@@ -1,6 +1,5 @@
 """What dictionaries cost in CPU time and memory, and what a general word list does to accuracy."""
 
-import os
 import random
 import tempfile
 from itertools import chain
@@ -66,16 +65,15 @@ def measure_speed(model: str, lines: list[str], general: list[str], million: lis
 def measure_loading(model: str, million: list[str]) -> None:
     rows = []
     with tempfile.TemporaryDirectory() as folder:
-        plain, tagged, text = (str(Path(folder, name)) for name in ("plain", "tagged", "text"))
-        Path(text).write_text("你好", "utf-8")
+        plain, tagged = str(Path(folder, "plain")), str(Path(folder, "tagged"))
         for path, ending in {plain: "\n", tagged: " 3 n\n"}.items():
             Path(path).write_text(ending.join([*million, ""]), "utf-8")
         for name, path in {"one a line": plain, "jieba's format": tagged}.items():
-            command = ["cut", "-m", model, "--dict", path, text, "-o", os.devnull]
             programs = {
                 "`read_dictionary`": "import cijie\n"
                 f"cijie.Segmenter({model!r}, words=cijie.read_dictionary({path!r})).cut('你好')",
-                "`cijie cut --dict`": f"from cijie.cli import main; main({command!r})",
+                "`words=Path(…)`": "import cijie, pathlib\n"
+                f"cijie.Segmenter({model!r}, words=pathlib.Path({path!r})).cut('你好')",
             }
             # Without frequencies jieba cuts each entry to find one, and takes far longer still.
             if path == tagged:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from cijie.dictionaries.reading import stream_entries
 from cijie.engine import Cutter, Dictionary, locate_terms, terms
 from cijie.errors import CijieError
 from cijie.models.bundled_models import BUNDLED, default_model
@@ -25,6 +26,8 @@ from cijie.text.dictionary import (
 from cijie.text.patterns import compile_patterns, find_spans
 from cijie.text.tokens import Term, Token
 
+Words = Iterable[Entry] | os.PathLike[str]
+
 _BATCH_TEXTS = 1024
 # Search mode consults these. More criteria add tokens but find hardly any more words.
 _FINE_CRITERIA = ("ud", "cnc", "ctb6")
@@ -40,7 +43,7 @@ class Segmenter:
         criterion: One of the model's criteria, in any letter case. The default is the model's
             own, which is "ctb6" for "fast" and "accurate".
         words: Dictionary entries, each of which comes out as one token. A tuple of parts, such as
-            ("中", "将"), forces that split instead.
+            ("中", "将"), forces that split instead. A `Path` is read as a dictionary file.
         soft_words: Entries that the model may overrule.
         patterns: Regular expressions whose matches each come out as one token.
     """
@@ -50,8 +53,8 @@ class Segmenter:
         model: str | os.PathLike[str] | None = None,
         criterion: str | None = None,
         *,
-        words: Iterable[Entry] = (),
-        soft_words: Iterable[Entry] = (),
+        words: Words = (),
+        soft_words: Words = (),
         patterns: Iterable[str | re.Pattern[str]] = (),
     ) -> None:
         self._model = load_model(default_model() if model is None else model)
@@ -145,7 +148,7 @@ class Segmenter:
             for index, name in enumerate(self.criteria)
         }
 
-    def add_words(self, words: Iterable[Entry], *, soft: bool = False, firm: bool = False) -> None:
+    def add_words(self, words: Words, *, soft: bool = False, firm: bool = False) -> None:
         """Add dictionary entries. One that is there already is replaced.
 
         Args:
@@ -156,11 +159,11 @@ class Segmenter:
             raise CijieError("words can be soft or firm, not both")
         self._set_words(words, SOFT if soft else FIRM if firm else HARD)
 
-    def remove_words(self, words: Iterable[Entry]) -> None:
+    def remove_words(self, words: Words) -> None:
         """Remove dictionary entries, where present. The model may still find those words."""
         self._set_words(words, None)
 
-    def variant(self, criterion: str | None = None, *, words: Iterable[Entry] = ()) -> "Segmenter":
+    def variant(self, criterion: str | None = None, *, words: Words = ()) -> "Segmenter":
         """A Segmenter with another criterion or more words, sharing this one's dictionaries.
 
         The shared entries cost nothing, and only this Segmenter can remove them. The variant's own
@@ -183,11 +186,15 @@ class Segmenter:
             raise CijieError(f"unknown criterion {criterion!r}: choose from {choices}")
         return self.criteria.index(name)
 
-    def _set_words(self, words: Iterable[Entry], strength: int | None) -> None:
+    def _set_words(self, words: Words, strength: int | None) -> None:
         """Give these entries a strength, or with None remove them. Bad input changes nothing."""
+        if isinstance(words, os.PathLike):
+            words = stream_entries(words)
         if entries := Dictionary(clean_entries(words)):
             if strength is not None:
-                self._dictionaries[strength][0].add(entries)
+                own = self._dictionaries[strength][0]
+                own.add(entries)
+                entries = entries or own
             for other in _STRENGTHS.keys() - {strength}:
                 self._dictionaries[other][0].remove(entries)
 

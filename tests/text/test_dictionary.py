@@ -94,6 +94,18 @@ def test_words_come_and_go():
     assert segmenter.cut(SENTENCE) == before
 
 
+def test_a_path_is_read_as_a_dictionary_file(tmp_path):
+    path = tmp_path / "words.txt"
+    path.write_text("学学习 3 n\n他们在 => 他 们在\n", "utf-8-sig")
+    segmenter = cijie.Segmenter(words=path, soft_words=path)
+    assert segmenter.cut(SENTENCE) == cijie.Segmenter(words=["学学习", ("他", "们在")]).cut(
+        SENTENCE
+    )
+    assert segmenter.__getstate__()["soft"] == [[]]
+    segmenter.remove_words(path)
+    assert segmenter.cut(SENTENCE) == cijie.cut(SENTENCE)
+
+
 def test_an_entry_forces_a_split():
     assert cijie.Segmenter(words=[("他", "们在")]).cut(SENTENCE)[:2] == ["他", "们在"]
 

@@ -98,6 +98,7 @@ class Dictionary:
         return entry.tag if isinstance(entry, TaggedWord) else None
 
     def add(self, other: "Dictionary", /) -> None:
+        """If this one is empty, the core may move the entries here, and leave `other` empty."""
         with self._lock:
             for first, length in other._longest.items():
                 self._longest[first] = max(length, self._longest.get(first, 0))

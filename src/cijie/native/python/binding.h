@@ -14,6 +14,8 @@
 #ifndef Py_BEGIN_CRITICAL_SECTION
 #define Py_BEGIN_CRITICAL_SECTION(object) {
 #define Py_END_CRITICAL_SECTION() }
+#define Py_BEGIN_CRITICAL_SECTION2(one, other) {
+#define Py_END_CRITICAL_SECTION2() }
 #endif
 
 #define FAST_CALL(name, function) {name, (PyCFunction)(void (*)(void))function, METH_FASTCALL, NULL}

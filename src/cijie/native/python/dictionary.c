@@ -158,8 +158,20 @@ static PyObject *dictionary_entries(PyObject *self, PyObject *Py_UNUSED(ignored)
     return list;
 }
 
+/* Spares a first load its copy. */
+static int trade_if_empty(DictionaryObject *self, DictionaryObject *other) {
+    int can_trade;
+    Py_BEGIN_CRITICAL_SECTION2(self, other);
+    Shared *own = self->shared;
+    can_trade = !own->entries.n_entries && own->n_holders == 1 && other->shared->n_holders == 1;
+    if (can_trade) self->shared = other->shared, other->shared = own;
+    Py_END_CRITICAL_SECTION2();
+    return can_trade;
+}
+
 static PyObject *change(DictionaryObject *self, PyObject *other, int adds) {
     if (!Py_IS_TYPE(other, &dictionary_type)) return PyErr_Format(PyExc_TypeError, "not a Dictionary");
+    if (adds && trade_if_empty(self, (DictionaryObject *)other)) Py_RETURN_NONE;
     const Dictionary *changes = borrow_dictionary(other);
     int status = 0;
     Py_BEGIN_CRITICAL_SECTION(self);
