@@ -22,7 +22,13 @@ def is_conllu_row(line: str) -> bool:
 
 def read_conllu(lines: Sequence[str]) -> Iterator[list[str]]:
     """Yield each sentence's words as they stand in the text."""
-    words: list[str] = []
+    for rows in conllu_rows(lines):
+        yield [word for row in rows for word in row[1].split()]
+
+
+def conllu_rows(lines: Sequence[str]) -> Iterator[list[list[str]]]:
+    """Yield the columns of those words."""
+    rows: list[list[str]] = []
     last_id = 0
     last_covered_id = 0
     for number, line in enumerate(lines, 1):
@@ -30,22 +36,22 @@ def read_conllu(lines: Sequence[str]) -> Iterator[list[str]]:
             continue
         if not is_conllu_row(line):
             raise LineError(number, f"{quote(line)} is not a CoNLL-U row of {_N_COLUMNS} columns")
-        row_id, form = _columns(line)[:2]
-        if "." in row_id:  # an empty node, which is not in the text
+        row = _columns(line)
+        if "." in row[0]:  # an empty node, which is not in the text
             continue
-        first, _, last = row_id.partition("-")
+        first, _, last = row[0].partition("-")
         # Ids mark the sentences more surely than blank lines, which editors add and remove.
         if int(first) <= last_id:
-            yield words
-            words, last_covered_id = [], 0
+            yield rows
+            rows, last_covered_id = [], 0
         # A multiword token gives the text; the rows that it covers give its analysis.
         if int(first) > last_covered_id:
-            words += form.split()
+            rows.append(row)
         if last:
             last_id, last_covered_id = int(first) - 1, int(last)
         else:
             last_id = int(first)
-    yield words
+    yield rows
 
 
 def _columns(line: str) -> list[str]:

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 from cijie.corpus.lines import LineError, filled_lines, quote
 
 # The tag follows the last separator, so 1/2/m is the word 1/2. People's Daily closes a compound
 # name after a tag, as in 电台/n]nt or 电台/n]/nt.
 _TAGGED = {
-    "/": re.compile(r"(?P<word>.*?)/-?[A-Za-z][A-Za-z0-9_+!$-]*(?P<closers>(?:\]/?[A-Za-z]*)*)"),
-    "_": re.compile(r"(?P<word>.*?)_-?[A-Za-z][A-Za-z0-9+!$-]*(?P<closers>(?:\]_?[A-Za-z]*)*)"),
+    "/": re.compile(r"(?P<word>.*?)/(?P<tag>-?[A-Za-z][A-Za-z0-9_+!$-]*)(?P<closers>(?:\]/?[A-Za-z]*)*)"),
+    "_": re.compile(r"(?P<word>.*?)_(?P<tag>-?[A-Za-z][A-Za-z0-9+!$-]*)(?P<closers>(?:\]_?[A-Za-z]*)*)"),
 }
 _LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}(?:[/_]m)?", re.IGNORECASE)
 _READING = re.compile(r"(?<=[\u3400-\u9fff])\{[a-z]+[1-5]\}")  # 地{de5}
@@ -29,18 +30,25 @@ def word_of(token: str, separator: str) -> str | None:
 
 def read_tagged(lines: Sequence[str], separator: str) -> Iterator[list[str]]:
     """Yield each line's words. Every token must carry a tag."""
+    return (words for words, _ in tagged_words(lines, separator))
+
+
+def tagged_words(lines: Sequence[str], separator: str) -> Iterator[tuple[list[str], list[str]]]:
+    """Yield each line's words, and their tags."""
     pattern = _TAGGED[separator]
     for number, line in filled_lines(lines):
         words: list[str] = []
+        tags: list[str] = []
         for token in tokens_of(_READING.sub("", line)):
             match = pattern.fullmatch(token)
             if not match:
                 raise LineError(number, f"{quote(token)} has no {separator}TAG")
             words.append(match["word"])
+            tags.append(match["tag"])
             for _ in range(match["closers"].count("]")):
                 _drop_opening_bracket(words)
         # A tagged space leaves a tag without a word.
-        yield [word for word in words if word]
+        yield list(filter(None, words)), list(compress(tags, words))
 
 
 def _drop_opening_bracket(words: list[str]) -> None:
