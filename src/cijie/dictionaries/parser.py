@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
 from cijie.dictionaries import columns, mistakes, tables
-from cijie.dictionaries.rows import KNOWN_TAGS, FileEntry, Row, is_mostly
+from cijie.dictionaries.rows import KNOWN_TAGS, FileEntry, Row, is_mostly, tagged_entry
 from cijie.dictionaries.tables import Line
 from cijie.errors import CijieError, option
-from cijie.text.dictionary import MAX_ENTRIES, MAX_ENTRY_CHARACTERS
+from cijie.text.dictionary import MAX_ENTRIES, MAX_ENTRY_CHARACTERS, TaggedWord
 
 _SAMPLE_LINES = 1000
 # Beside its entry, a glossary's row may hold a long definition.
 _MAX_LINE_CHARACTERS = 100_000
 _UNSEEN = "\ufeff\u200b\u200e\u2060"
+_MAY_HOLD_TAG = re.compile("[ \t][A-Za-z]")
 _NOTE = re.compile(r"#+ |// |```|sep=.$")
 # Most lines are so plain that one pattern reads a whole batch of them, as `_read_line` would.
 _WORD = rf"([\u3400-\u9fffA-Za-z0-9·]{{1,{MAX_ENTRY_CHARACTERS}}}+)"
@@ -66,18 +67,24 @@ class Parser:
     def entries(self) -> Iterator[list[FileEntry]]:
         """The entries of the rows that are not deleted, in batches, and several times as fast."""
         if self._table:
-            entries = (row.entry for row in self.rows())
+            entries = map(tagged_entry, self.rows())
             yield from iter(lambda: list(islice(entries, _SAMPLE_LINES)), [])
             return
         after_word = re.sub(r"\((?!\?)", "(?:", self._after_word)
         find_words = re.compile(rf"^(?:{_WORD}{after_word}$|.*)", re.MULTILINE).findall
+        find_rows = re.compile(rf"^(?:{_WORD}{self._after_word}$|.*)", re.MULTILINE).findall
         is_empty = True
         for first, lines in self._body():
-            words: list[FileEntry] = find_words("\n".join(lines))
+            text = "\n".join(lines)
+            words: list[FileEntry] = (
+                [TaggedWord(word, tag) if tag else word for word, _, tag in find_rows(text)]
+                if _MAY_HOLD_TAG.search(text)
+                else find_words(text)
+            )
             if not all(words):
                 for at in [at for at, word in enumerate(words) if not word]:
                     row = self._read_line(first + at, lines[at])
-                    words[at] = row.entry if row and not row.is_deleted else ""
+                    words[at] = tagged_entry(row) if row and not row.is_deleted else ""
                 words = list(filter(None, words))
             is_empty &= not words
             yield words

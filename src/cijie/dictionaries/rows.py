@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from cijie.text.dictionary import TaggedWord
+
 FileEntry = str | tuple[str, ...]
 
 _TAGS = "a ad ag an b c d df dg e eng f g h i j k l m mg mq n ng nr nrfg nrt ns nt nw nx nz o p q "
@@ -19,6 +21,10 @@ class Row(NamedTuple):
     tag: str = ""
     is_deleted: bool = False
     """In jieba's own format, the frequency 0 says that this is not a word."""
+
+
+def tagged_entry(row: Row) -> FileEntry:
+    return TaggedWord(row.entry, row.tag) if row.tag and isinstance(row.entry, str) else row.entry
 
 
 def row_of_cells(word: str, cells: list[str]) -> Row:

@@ -1,8 +1,8 @@
 """The user's words: their entries, and a plain store of them. Twin: native/dictionary.c."""
 
 import threading
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, starmap
 from typing import Any, Self
 
 from cijie.errors import CijieError
@@ -34,9 +34,17 @@ class TaggedWord(str):
         return type(self), (str(self), self.tag)
 
 
+def _with_tag(entry: Entry, value: object) -> Entry:
+    """A mapping's values may be counts, or anything else that is no tag."""
+    is_tagged = isinstance(entry, str) and isinstance(value, str)
+    return TaggedWord(str(entry), str(value).strip()) if is_tagged else entry
+
+
 def clean_entries(entries: Iterable[Entry]) -> Iterator[CleanEntry]:
     if isinstance(entries, str):
         raise TypeError("expected several words, not one str: put it in a list")
+    if isinstance(entries, Mapping):
+        entries = starmap(_with_tag, entries.items())
     for count, entry in enumerate(entries):
         clean: CleanEntry
         if isinstance(entry, str):

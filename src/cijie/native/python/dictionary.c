@@ -194,7 +194,21 @@ static PyObject *dictionary_remove(PyObject *self, PyObject *other) {
     return change((DictionaryObject *)self, other, 0);
 }
 
+static PyObject *dictionary_tag(PyObject *self, PyObject *word) {
+    Py_UCS4 *points = check_text(word) ? NULL : PyUnicode_AsUCS4Copy(word);
+    if (!points) return NULL;
+    const Text text = {points, PyUnicode_GET_LENGTH(word)};
+    const Layer layer = {HARD, borrow_dictionary(self)};
+    const int can_match = layer.dictionary->n_entries && text.length;
+    const Cell *tag = can_match ? find_tag(text, &layer, 1, (Span){0, (int32_t)text.length}) : NULL;
+    PyObject *result = tag ? entry_text(tag) : Py_NewRef(Py_None);
+    give_back_dictionary(self, layer.dictionary);
+    PyMem_Free(points);
+    return result;
+}
+
 static PyMethodDef methods[] = {
+    {"tag", dictionary_tag, METH_O, NULL},
     {"entries", dictionary_entries, METH_NOARGS, NULL},
     {"add", dictionary_add, METH_O, NULL},
     {"remove", dictionary_remove, METH_O, NULL},
