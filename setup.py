@@ -27,6 +27,10 @@ CONSTANTS = [
     "text/units.py",
     "models/window/weights.py",
     "models/window/lookup.py",
+    "models/tagger/weights.py",
+    "models/keywords/classes.py",
+    "models/keywords/reference.py",
+    "models/keywords/weights.py",
 ]
 PAGE = 256
 

@@ -5,24 +5,35 @@ The names in `__all__` are the public interface, with `cijie.jieba` and the modu
 """
 
 import functools
+from typing import TYPE_CHECKING
 
 from cijie.dictionaries.reading import read_dictionary
 from cijie.errors import CijieError, ModelError
 from cijie.models.bundled_models import bundled_models
 from cijie.models.loading import ModelInfo
 from cijie.segmenter import Segmenter
-from cijie.text.tokens import Term, Token
+from cijie.text.tokens import TaggedToken, Term, Token
+
+if TYPE_CHECKING:
+    from cijie.analysis.keywords import KeywordExtractor
+    from cijie.analysis.word_files import Idf, StopWords
+    from cijie.models.keywords.choosing import Keyword
 
 __all__ = [
     "CijieError",
+    "Keyword",
+    "KeywordExtractor",
     "ModelError",
     "ModelInfo",
     "Segmenter",
+    "TaggedToken",
     "Term",
     "Token",
     "bundled_models",
     "cut",
+    "keywords",
     "read_dictionary",
+    "tag",
     "terms",
 ]
 __version__ = "0.1.0"
@@ -38,3 +49,43 @@ def cut(text: str, criterion: str | None = None) -> list[str]:
 def terms(text: str, criterion: str | None = None, *, fold_script: bool = True) -> list[str]:
     """The strings to index `text` by, or to search for it by: see `Segmenter.terms`."""
     return _segmenter(None, criterion).terms(text, fold_script=fold_script)
+
+
+def tag(text: str, criterion: str | None = None, *, tagset: str | None = None) -> list[TaggedToken]:
+    """The words of `text` with their offsets and parts of speech, in "pku" or in "upos"."""
+    return _segmenter(None, criterion).tag(text, tagset)
+
+
+def keywords(
+    text: str,
+    n: int = 10,
+    *,
+    segmenter: Segmenter | None = None,
+    stop_words: "StopWords" = (),
+    idf: "Idf | None" = None,
+) -> "list[Keyword]":
+    """The best `n` phrases of `text`, with weights: see `KeywordExtractor`."""
+    if segmenter is None and idf is None and isinstance(stop_words, tuple) and not stop_words:
+        return _default_extractor().extract(text, n)
+    from cijie.analysis.keywords import KeywordExtractor
+
+    segmenter = _segmenter(None, None) if segmenter is None else segmenter
+    return KeywordExtractor(segmenter, stop_words=stop_words, idf=idf).extract(text, n)
+
+
+@functools.cache
+def _default_extractor() -> "KeywordExtractor":
+    from cijie.analysis.keywords import KeywordExtractor
+
+    return KeywordExtractor(_segmenter(None, None))
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Keywords cost nothing until they are used."""
+        if name not in ("Keyword", "KeywordExtractor"):
+            raise AttributeError(f"module 'cijie' has no attribute {name!r}")
+        import cijie.analysis.keywords
+
+        return getattr(cijie.analysis.keywords, name)

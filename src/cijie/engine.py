@@ -2,10 +2,14 @@
 
 import functools
 import warnings
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from cijie.models.window.weights import WindowWeights
 from cijie.text.gaps import Scorer
+
+if TYPE_CHECKING:
+    from cijie.models.keywords.weights import KeywordWeights
+    from cijie.models.tagger.weights import TaggerWeights
 
 __all__ = [
     "INSTRUCTIONS",
@@ -14,7 +18,9 @@ __all__ = [
     "Cutter",
     "Dictionary",
     "Scorer",
+    "keyword_ranker",
     "locate_terms",
+    "tagger_net",
     "terms",
     "window_net",
 ]
@@ -26,6 +32,8 @@ try:
     from cijie.native._core import (
         INSTRUCTIONS,
         CompiledNet,
+        CompiledRanker,
+        CompiledTagger,
         Cutter,
         Dictionary,
         locate_terms,
@@ -55,6 +63,23 @@ def window_net(weights: WindowWeights, instructions: str | None = None) -> Score
 
     _warn_once()
     return ReferenceNet(weights)
+
+
+def tagger_net(weights: "TaggerWeights", instructions: str | None = None) -> "CompiledTagger":
+    if IS_COMPILED:
+        buffers = tuple(tensor.data for tensor in weights)
+        return CompiledTagger(buffers, weights.biases.shape[1], instructions or INSTRUCTIONS[-1])
+    from cijie.models.tagger.reference import ReferenceTagger
+
+    return cast("CompiledTagger", ReferenceTagger(weights))
+
+
+def keyword_ranker(weights: "KeywordWeights", classes: dict[str, int]) -> "CompiledRanker":
+    if IS_COMPILED:
+        return CompiledRanker(tuple(tensor.data for tensor in weights), classes)
+    from cijie.models.keywords.reference import ReferenceRanker
+
+    return cast("CompiledRanker", ReferenceRanker(weights, classes))
 
 
 @functools.cache

@@ -5,13 +5,14 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
-from typing import Any
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any
 
 from cijie.dictionaries.reading import stream_entries
 from cijie.engine import Cutter, Dictionary, locate_terms, terms
 from cijie.errors import CijieError
 from cijie.models.bundled_models import BUNDLED, default_model
+from cijie.models.companions import TAGGER, find_companion, named_companion
 from cijie.models.loading import ModelInfo, load_model
 from cijie.text.dictionary import (
     FIRM,
@@ -24,7 +25,10 @@ from cijie.text.dictionary import (
     to_plain_data,
 )
 from cijie.text.patterns import compile_patterns, find_spans
-from cijie.text.tokens import Term, Token
+from cijie.text.tokens import TaggedToken, Term, Token
+
+if TYPE_CHECKING:
+    from cijie.models.tagger.loading import Tagger
 
 Words = Iterable[Entry] | os.PathLike[str]
 
@@ -44,8 +48,11 @@ class Segmenter:
             own, which is "ctb6" for "fast" and "accurate".
         words: Dictionary entries, each of which comes out as one token. A tuple of parts, such as
             ("中", "将"), forces that split instead. A `Path` is read as a dictionary file.
+            A mapping gives each word its tag.
         soft_words: Entries that the model may overrule.
         patterns: Regular expressions whose matches each come out as one token.
+        tagger: A folder that `cijie train` wrote with a tagger's recipe, or a bundled model's name.
+            The default is the tagger that goes with `model`.
     """
 
     def __init__(
@@ -56,11 +63,15 @@ class Segmenter:
         words: Words = (),
         soft_words: Words = (),
         patterns: Iterable[str | re.Pattern[str]] = (),
+        tagger: str | os.PathLike[str] | None = None,
     ) -> None:
         self._model = load_model(default_model() if model is None else model)
         self._info = self._model.info
         self._index = self._find(self._info.default_criterion if criterion is None else criterion)
         self._patterns = compile_patterns(patterns)
+        self._tagger_folder = None if tagger is None else named_companion(tagger, TAGGER)
+        if self._tagger_folder:
+            _ = self._tagger  # A bad folder fails now, and not at the first text.
         # The first of each strength is this Segmenter's own; `variant` inherits any others.
         self._dictionaries = {strength: [Dictionary()] for strength in _STRENGTHS}
         self._make_cutters()
@@ -81,6 +92,11 @@ class Segmenter:
     def info(self) -> ModelInfo:
         """What the model says of itself."""
         return replace(self._info, criteria=dict(self._info.criteria))
+
+    @property
+    def tagsets(self) -> tuple[str, ...]:
+        """The tagger's tag sets, the default first."""
+        return self._tagger.tagsets
 
     def cut(self, text: str) -> list[str]:
         """The words of `text`, without whitespace."""
@@ -141,6 +157,27 @@ class Segmenter:
         model = self._info.weights_crc32, self.criterion, self._index
         return fingerprint_terms(model, self._dictionary_digest(), patterns, bool(fold_script))
 
+    def tag(self, text: str, tagset: str | None = None) -> list[TaggedToken]:
+        """The tokens of `text`, each with its part of speech in "pku" (the default) or "upos"."""
+        return self._tagger.tag_texts(self._cutter, (text,), tagset)[0]
+
+    def tag_batch(self, texts: Iterable[str], tagset: str | None = None) -> list[list[TaggedToken]]:
+        """The tagged tokens of each text, in order."""
+        tag = self._tagger.tag_texts
+        return [tokens for batch in _batches(texts) for tokens in tag(self._cutter, batch, tagset)]
+
+    def tag_words(self, words: Iterable[str], tagset: str | None = None) -> list[str]:
+        """The tag of each word of a sentence that is already cut."""
+        if isinstance(words, str):
+            raise TypeError("expected several words, not one str: use tag() for a text")
+        words = list(words)
+        if "" in words:
+            raise CijieError(f"word {words.index('') + 1} is empty")
+        tags: list[str | None] = [None] * len(words)
+        for dictionary in filter(None, chain(*self._dictionaries.values())):
+            tags = [tag or dictionary.tag(word) for tag, word in zip(tags, words, strict=True)]
+        return self._tagger.tag_words(words, tagset, tags)
+
     def compare(self, text: str, *, confidence: bool = False) -> dict[str, list[Token]]:
         """The tokens of `text` under each of the model's criteria."""
         return {
@@ -179,6 +216,12 @@ class Segmenter:
         variant._make_cutters()
         variant.add_words(words)
         return variant
+
+    @functools.cached_property
+    def _tagger(self) -> "Tagger":
+        from cijie.models.tagger.loading import load_tagger
+
+        return load_tagger(self._tagger_folder or find_companion(self._info, TAGGER))
 
     def _find(self, criterion: str) -> int:
         if (name := str(criterion).lower()) not in self.criteria:
@@ -222,8 +265,9 @@ class Segmenter:
 
     def __getstate__(self) -> dict[str, Any]:
         # A bundled model goes by name, so that the pickle opens under another install.
-        folder = self._info.folder
+        folder, tagger = self._info.folder, self._tagger_folder
         return {
+            "tagger": tagger and (tagger.parent.name if BUNDLED in tagger.parents else str(tagger)),
             "model": folder.name if folder.parent == BUNDLED else str(folder),
             "criterion": self.criterion,
             "patterns": self._patterns,
@@ -234,7 +278,8 @@ class Segmenter:
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        Segmenter.__init__(self, state["model"], state["criterion"], patterns=state["patterns"])
+        settings = {"patterns": state["patterns"], "tagger": state.get("tagger")}
+        Segmenter.__init__(self, state["model"], state["criterion"], **settings)
         self._dictionaries = {
             strength: [Dictionary(from_plain_data(entries)) for entries in state.get(name, [()])]
             for strength, name in _STRENGTHS.items()

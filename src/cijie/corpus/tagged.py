@@ -9,8 +9,12 @@ from cijie.corpus.lines import LineError, filled_lines, quote
 # The tag follows the last separator, so 1/2/m is the word 1/2. People's Daily closes a compound
 # name after a tag, as in 电台/n]nt or 电台/n]/nt.
 _TAGGED = {
-    "/": re.compile(r"(?P<word>.*?)/(?P<tag>-?[A-Za-z][A-Za-z0-9_+!$-]*)(?P<closers>(?:\]/?[A-Za-z]*)*)"),
-    "_": re.compile(r"(?P<word>.*?)_(?P<tag>-?[A-Za-z][A-Za-z0-9+!$-]*)(?P<closers>(?:\]_?[A-Za-z]*)*)"),
+    "/": re.compile(
+        r"(?P<word>.*?)/(?P<tag>-?[A-Za-z][A-Za-z0-9_+!$-]*)(?P<closers>(?:\]/?[A-Za-z]*)*)"
+    ),
+    "_": re.compile(
+        r"(?P<word>.*?)_(?P<tag>-?[A-Za-z][A-Za-z0-9+!$-]*)(?P<closers>(?:\]_?[A-Za-z]*)*)"
+    ),
 }
 _LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}(?:[/_]m)?", re.IGNORECASE)
 _READING = re.compile(r"(?<=[\u3400-\u9fff])\{[a-z]+[1-5]\}")  # 地{de5}

@@ -7,10 +7,15 @@ import zipfile
 from pathlib import Path
 
 from cijie import ModelError, Segmenter, bundled_models
+from cijie.models.bundled_models import ALL_MODELS
+from cijie.models.companions import KEYWORDS, TAGGER
 from cijie.models.store import CONFIG_FILE, WEIGHTS_FILE
 
 _VERSION = 1
 _SETTINGS_FILE = "segmenter.json"
+_MODEL_FILES = CONFIG_FILE, WEIGHTS_FILE
+_FILES = [f"{part}{name}" for part in ("", f"{TAGGER}/", f"{KEYWORDS}/") for name in _MODEL_FILES]
+_OWN_TAGGER = f"./{TAGGER}"
 
 
 def pack(segmenter: Segmenter) -> bytes:
@@ -19,7 +24,10 @@ def pack(segmenter: Segmenter) -> bytes:
     files = {}
     if settings["model"] not in bundled_models():
         folder, settings["model"] = Path(settings["model"]), None
-        files = {name: (folder / name).read_bytes() for name in (CONFIG_FILE, WEIGHTS_FILE)}
+        files = {name: (folder / name).read_bytes() for name in _FILES if (folder / name).exists()}
+    if settings["tagger"] not in (None, *ALL_MODELS):
+        folder, settings["tagger"] = Path(settings["tagger"]), _OWN_TAGGER
+        files |= {f"{TAGGER}/{name}": (folder / name).read_bytes() for name in _MODEL_FILES}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         archive.writestr(
@@ -36,7 +44,8 @@ def unpack(parcel: bytes, folder: str) -> Segmenter:
         with zipfile.ZipFile(io.BytesIO(parcel)) as archive:
             settings = json.loads(archive.read(_SETTINGS_FILE))
             version = settings.pop("version")
-            names = () if settings["model"] else (CONFIG_FILE, WEIGHTS_FILE)
+            names = {*(() if settings["model"] else _MODEL_FILES)}
+            names |= set(_FILES).intersection(archive.namelist())
             files = {name: archive.read(name) for name in names}
     except (zipfile.BadZipFile, KeyError, ValueError) as error:
         raise ModelError(f"the saved Segmenter is damaged: {error}") from None
@@ -44,7 +53,10 @@ def unpack(parcel: bytes, folder: str) -> Segmenter:
         raise ModelError("the Segmenter was saved by a newer release: upgrade cijie")
     settings["patterns"] = [re.compile(*pattern) for pattern in settings["patterns"]]
     for name, data in files.items():
+        Path(folder, name).parent.mkdir(exist_ok=True)
         Path(folder, name).write_bytes(data)
+    if settings.get("tagger") == _OWN_TAGGER:
+        settings["tagger"] = Path(folder, TAGGER)
     segmenter = object.__new__(Segmenter)
     segmenter.__setstate__(settings | {"model": settings["model"] or folder})
     return segmenter

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cijie import engine
+from cijie.errors import ModelError
 from cijie.models.store import CONFIG_FILE, WEIGHTS_FILE, damaged, find_model, read_model
 from cijie.models.window.weights import read_window_weights
 from cijie.text.confidence import UNCALIBRATED, Calibration
@@ -59,6 +60,8 @@ def _load(folder: Path, _stamp: object) -> Model:
         from cijie.models.bert.scorer import BertScorer
 
         scorer, runtime = BertScorer(stored), "ONNX Runtime"
+    elif config["architecture"] in ("tagger", "keywords"):
+        raise ModelError(f"{folder} holds a {config['architecture']} model, which cuts no words")
     else:
         raise damaged(folder, f"unknown architecture {config['architecture']!r}")
     is_in_core = engine.IS_COMPILED and config["architecture"] == "window"

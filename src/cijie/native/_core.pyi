@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from cijie.text.confidence import Calibration
 from cijie.text.dictionary import CleanEntry
 from cijie.text.gaps import Scorer, Span
-from cijie.text.tokens import Term, Token
+from cijie.text.tokens import TaggedToken, Term, Token
 
 INSTRUCTIONS: tuple[str, ...]
 
@@ -22,6 +22,7 @@ class Dictionary:
     def entries(self) -> list[CleanEntry]: ...
     def add(self, other: Dictionary, /) -> None: ...
     def remove(self, other: Dictionary, /) -> None: ...
+    def tag(self, word: str, /) -> str | None: ...
 
 class Cutter:
     def __init__(
@@ -44,3 +45,27 @@ class Cutter:
 
 def terms(cutter: Cutter, text: str, fold_script: bool, /) -> list[str]: ...
 def locate_terms(cutter: Cutter, text: str, fold_script: bool, /) -> list[Term]: ...
+
+class CompiledTagger:
+    def __init__(
+        self, buffers: tuple[bytes | memoryview, ...], width: int, instructions: str, /
+    ) -> None: ...
+    def tag_words(self, words: Sequence[str], tagset: int, /) -> bytes: ...
+    def tag_texts(
+        self,
+        cutter: Cutter,
+        texts: Sequence[str],
+        tagset: int,
+        names: tuple[str, ...],
+        convert: Callable[[str], str | None],
+        /,
+    ) -> list[list[TaggedToken]]: ...
+
+class CompiledRanker:
+    def __init__(
+        self, buffers: tuple[bytes | memoryview, ...], classes: dict[str, int], /
+    ) -> None: ...
+    def rarities(self, words: Sequence[str], /) -> bytes: ...
+    def rank(
+        self, text: str, tokens: list[TaggedToken], title: Span, own: tuple[bytes, bytes], n: int, /
+    ) -> list[tuple[int, int, int]]: ...

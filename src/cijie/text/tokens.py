@@ -23,3 +23,13 @@ class Term(NamedTuple):
     end: int
     position: int
     """The first terms at each position, in a row, spell any phrase of the source."""
+
+
+@dataclass(frozen=True, slots=True)
+class TaggedToken:
+    """A word, its place and its part of speech."""
+
+    text: str
+    start: int
+    end: int
+    tag: str

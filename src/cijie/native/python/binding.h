@@ -71,5 +71,8 @@ void give_back_dictionary(PyObject *object, const Dictionary *dictionary);
 int prepare_entries(void);
 extern PyTypeObject dictionary_type;
 
+/* keywords.c and tagger.c */
+extern PyTypeObject ranker_type, tagger_type;
+
 /* Taking the GIL back costs more than a text shorter than this does. */
 enum { LONG_TEXT = 2048 };

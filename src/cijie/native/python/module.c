@@ -37,6 +37,8 @@ static PyTypeObject *const types[] = {
     &cutter_type,
     &dictionary_type,
     &net_type,
+    &ranker_type,
+    &tagger_type,
 };
 
 static PyMethodDef functions[] = {

@@ -1,0 +1,1 @@
+"""What is built on a Segmenter: keywords, and the discovery of new words."""

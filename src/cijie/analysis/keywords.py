@@ -1,0 +1,67 @@
+"""Keywords: a text's best phrases, with weights. docs/keywords.md describes the ranking."""
+
+import operator
+import os
+from typing import Any
+
+from cijie.analysis.word_files import Idf, StopWords, as_idf, as_stop_words
+from cijie.errors import CijieError
+from cijie.models.companions import KEYWORDS, find_companion, named_companion
+from cijie.models.keywords.choosing import Keyword, choose, find_title, pool_size
+from cijie.models.keywords.loading import load_keyword_model
+from cijie.models.tagger.tagsets import PKU
+from cijie.segmenter import Segmenter
+
+MAX_KEYWORDS = 1000
+MAX_CHARACTERS = 5_000_000
+
+
+class KeywordExtractor:
+    """Finds the keywords of texts. Thread-safe and picklable.
+
+    Args:
+        segmenter: What cuts and tags the text. Its model also chooses the statistics.
+        stop_words: Words that no keyword may hold, or the `Path` of a file of them.
+        idf: Inverse document frequencies that replace the bundled ones, for the words that they
+            list: a mapping, or a file in the format of jieba's idf.txt.
+        model: A folder that `cijie train` wrote with a keyword recipe.
+    """
+
+    def __init__(
+        self,
+        segmenter: Segmenter | None = None,
+        *,
+        stop_words: StopWords = (),
+        idf: Idf | None = None,
+        model: str | os.PathLike[str] | None = None,
+    ) -> None:
+        if not isinstance(segmenter, Segmenter | None):
+            raise TypeError(f"expected a Segmenter, not {type(segmenter).__name__}")
+        self._segmenter = segmenter or Segmenter()
+        if PKU not in self._segmenter.tagsets:
+            raise CijieError(f"keywords need a tagger with the tag set {PKU}")
+        self._folder = None if model is None else named_companion(model, KEYWORDS)
+        self._load()
+        own_idf = {} if idf is None else as_idf(idf)
+        self._own = self._model.own_words(own_idf, as_stop_words(stop_words))
+
+    def extract(self, text: str, n: int = 10) -> list[Keyword]:
+        """At most `n` phrases of `text`, the best first."""
+        if not 0 <= operator.index(n) <= MAX_KEYWORDS:
+            raise CijieError(f"the number of keywords must be from 0 to {MAX_KEYWORDS:,}, not {n}")
+        if isinstance(text, str) and len(text) > MAX_CHARACTERS:
+            raise CijieError(f"a text for keywords has at most {MAX_CHARACTERS:,} characters")
+        tokens = self._segmenter.tag(text, PKU)
+        ranked = self._model.ranker.rank(text, tokens, find_title(text), self._own, pool_size(n))
+        return choose(text, ranked, n)
+
+    def _load(self) -> None:
+        folder = self._folder or find_companion(self._segmenter.info, KEYWORDS)
+        self._model = load_keyword_model(folder)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_model"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._load()

@@ -1,0 +1,43 @@
+"""Finding the tagger and the keyword model that go with a segmenter."""
+
+import os
+from pathlib import Path
+
+from cijie.errors import ModelError
+from cijie.models.bundled_models import ALL_MODELS, BUNDLED, default_model, left_out
+from cijie.models.loading import ModelInfo
+from cijie.models.store import CONFIG_FILE, WEIGHTS_FILE
+
+TAGGER, KEYWORDS = "tagger", "keywords"
+
+
+def find_companion(info: ModelInfo, part: str) -> Path:
+    """The model's own sub-folder; or that of the bundled model it came from, or of the default."""
+    origin = info.name.partition("+")[0]
+    bundled = [origin] if origin in ALL_MODELS else []
+    for folder in [info.folder, *(BUNDLED / name for name in [*bundled, default_model()])]:
+        if (folder / part / CONFIG_FILE).is_file():
+            return folder / part
+    raise ModelError(f"this install has no {part} folder for the model {info.name!r}: reinstall it")
+
+
+def named_companion(name: str | os.PathLike[str], part: str) -> Path:
+    """A folder that `cijie train` wrote, or the name of the bundled model to borrow from."""
+    folder = Path(os.path.expanduser(name)).resolve()
+    if isinstance(name, str) and name.lower() in ALL_MODELS:
+        owner = "fast" if name.lower() == "accurate" else name.lower()
+        if not (folder := BUNDLED / owner / part).is_dir():
+            raise left_out(owner)
+    if not (folder / CONFIG_FILE).is_file():
+        names = [name for name in ALL_MODELS if (BUNDLED / name / part).is_dir()]
+        raise ModelError(
+            f"no {part} model at {os.fspath(name)!r}: give {', '.join(names)} "
+            f"or a folder with {CONFIG_FILE} and {WEIGHTS_FILE}"
+        )
+    return folder
+
+
+def stamp(folder: Path) -> object:
+    """Changes when the folder is rewritten, for a cache of loaded weights."""
+    files = [path.stat() for path in (folder / CONFIG_FILE, folder / WEIGHTS_FILE) if path.exists()]
+    return tuple((file.st_ino, file.st_size, file.st_mtime_ns) for file in files)

@@ -1,0 +1,1 @@
+"""The keyword ranker: its stored statistics and weights, and its reference."""

@@ -1,0 +1,54 @@
+"""Before and after the ranker: finding a text's title, and choosing among its phrases."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from cijie.text.gaps import SCORE_SCALE, Span
+
+_MAX_TITLE_CHARACTERS = 80
+_FIRST_LINE = re.compile(rf"\s*([^。\n]{{4,{_MAX_TITLE_CHARACTERS}}})\n\s*\S")
+_AFTER_THE_END = re.compile(r"[。.！？!?]\s+([^。\n]{4,}[^。.！？!?\s])\s*\Z")
+_OVERLAP_PENALTY = 2 * SCORE_SCALE
+
+
+class Keyword(NamedTuple):
+    text: str
+    weight: float
+    """Its odds of being a keyword, as a share of the best one's."""
+
+
+def find_title(text: str) -> Span:
+    """A short first line without a full stop, or else such a piece set off after the last one."""
+    found = _FIRST_LINE.match(text) or _AFTER_THE_END.search(
+        text, max(len(text) - _MAX_TITLE_CHARACTERS, 0)
+    )
+    return found.span(1) if found else (0, 0)
+
+
+def pool_size(n: int) -> int:
+    """How many of the ranker's best `choose` should see."""
+    return 4 * n + 16
+
+
+def choose(text: str, ranked: Iterable[tuple[int, int, int]], n: int) -> list[Keyword]:
+    """The best n, once a phrase that holds a better one, or lies in it, has been marked down."""
+    distinct: list[str] = []
+    scored = []
+    for start, end, score in ranked:
+        if len(distinct) == n:
+            break
+        phrase = text[start:end]
+        for other in distinct:
+            if phrase in other or other in phrase:
+                score -= _OVERLAP_PENALTY
+                break
+        else:
+            distinct.append(phrase)
+        scored.append((-score, start, phrase))
+    scored.sort()
+    return [
+        Keyword(phrase, math.exp((scored[0][0] - cost) / SCORE_SCALE))
+        for cost, _, phrase in scored[:n]
+    ]

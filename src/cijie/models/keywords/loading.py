@@ -1,0 +1,47 @@
+"""A loaded keyword model."""
+
+import functools
+from array import array
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from cijie import engine
+from cijie.models.companions import stamp
+from cijie.models.keywords.classes import CLASS_OF_TAG
+from cijie.models.keywords.weights import (
+    STOP_RARITY,
+    OwnWords,
+    fold_map,
+    key_of,
+    read_keyword_weights,
+    stored_rarity,
+)
+from cijie.models.store import read_model
+
+
+class KeywordModel:
+    def __init__(self, folder: Path) -> None:
+        self._weights = read_keyword_weights(read_model(folder))
+        self.ranker = engine.keyword_ranker(self._weights, CLASS_OF_TAG)
+
+    @functools.cached_property
+    def _folds(self) -> dict[int, int]:
+        return fold_map(self._weights.folds)
+
+    def own_words(self, idf: Mapping[str, float], stop_words: Iterable[str]) -> OwnWords:
+        rarities = {word: stored_rarity(value) for word, value in idf.items()}
+        rarities |= dict.fromkeys(map(str.strip, stop_words), STOP_RARITY)
+        # Of words that fold alike, a stop word comes last and so wins.
+        ordered = sorted(rarities, key=rarities.__getitem__)
+        by_key = {key_of(word.translate(self._folds)) >> 32: rarities[word] for word in ordered}
+        keys = sorted(by_key)
+        return array("I", keys).tobytes(), bytes(map(by_key.__getitem__, keys))
+
+
+def load_keyword_model(folder: Path) -> KeywordModel:
+    return _load(folder, stamp(folder))
+
+
+@functools.lru_cache(maxsize=4)
+def _load(folder: Path, _stamp: object) -> KeywordModel:
+    return KeywordModel(folder)

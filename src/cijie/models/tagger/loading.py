@@ -1,0 +1,56 @@
+"""A loaded tagger: its net, with the names of its tag sets and tags."""
+
+import functools
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from cijie import engine
+from cijie.errors import CijieError
+from cijie.models.companions import stamp
+from cijie.models.store import read_model
+from cijie.models.tagger.tagsets import entry_tag
+from cijie.models.tagger.weights import read_tagger_weights
+from cijie.text.tokens import TaggedToken
+
+_Choice = tuple[int, tuple[str, ...], Callable[[str], str | None]]
+
+
+class Tagger:
+    def __init__(self, folder: Path) -> None:
+        weights, tags = read_tagger_weights(read_model(folder))
+        self._net = engine.tagger_net(weights)
+        self.tagsets = tuple(tags)
+        self._choices: dict[str | None, _Choice] = {
+            name: (index, tags[name], functools.lru_cache(1024)(functools.partial(entry_tag, name)))
+            for index, name in enumerate(tags)
+        }
+        self._choices[None] = self._choices[self.tagsets[0]]
+
+    def tag_texts(
+        self, cutter: engine.Cutter, texts: Sequence[str], tagset: str | None
+    ) -> list[list[TaggedToken]]:
+        return self._net.tag_texts(cutter, texts, *self._choose(tagset))
+
+    def tag_words(
+        self, words: Sequence[str], tagset: str | None, own_tags: Sequence[str | None] = ()
+    ) -> list[str]:
+        """`own_tags` are those of the words' dictionary entries."""
+        index, names, convert = self._choose(tagset)
+        tags = [names[number] for number in self._net.tag_words(words, index)]
+        for at, own in enumerate(own_tags):
+            tags[at] = (own and convert(own)) or tags[at]
+        return tags
+
+    def _choose(self, tagset: str | None) -> _Choice:
+        if choice := self._choices.get(None if tagset is None else str(tagset).lower()):
+            return choice
+        raise CijieError(f"unknown tag set {tagset!r}: choose from {', '.join(self.tagsets)}")
+
+
+def load_tagger(folder: Path) -> Tagger:
+    return _load(folder, stamp(folder))
+
+
+@functools.lru_cache(maxsize=4)
+def _load(folder: Path, _stamp: object) -> Tagger:
+    return Tagger(folder)
