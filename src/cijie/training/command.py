@@ -6,6 +6,7 @@ from statistics import fmean
 
 from cijie.errors import CijieError
 from cijie.models.store import find_model, read_config
+from cijie.training.analysers import analyser_settings, train_analyser
 from cijie.training.bert.helper import read_helper
 from cijie.training.card import describe_data
 from cijie.training.data import read_data
@@ -27,6 +28,10 @@ def train(
     encoding: str = "utf-8",
     corpus_format: str = "auto",
 ) -> None:
+    if recipe and (plain := analyser_settings(recipe, overrides)):
+        if start or criterion:
+            raise CijieError(f"the recipe {recipe} starts afresh: leave out --from and --criterion")
+        return train_analyser(plain, corpora, None if dry_run else out, encoding, corpus_format)
     settings = load_recipe(recipe or _adapting_recipe(start), overrides, start=start)
     found = corpora_of(settings, corpora, encoding, corpus_format)
     if criterion is not None:

@@ -1,0 +1,1 @@
+"""Counting word statistics, and fitting the keyword ranker."""

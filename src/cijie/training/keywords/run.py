@@ -1,0 +1,158 @@
+"""One run: from raw text, word lists and perhaps labelled texts to a keyword model's folder."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cijie import engine
+from cijie.corpus.keywords import Document, keyword_f1, read_documents
+from cijie.dictionaries.reading import stream_entries
+from cijie.models.companions import TAGGER, find_companion, named_companion
+from cijie.models.keywords.choosing import choose, find_title, pool_size
+from cijie.models.keywords.classes import CLASS_OF_TAG
+from cijie.models.keywords.reference import NO_OWN_WORDS, Features, ReferenceRanker
+from cijie.models.keywords.weights import (
+    ARCHITECTURE,
+    PHRASE_FEATURES,
+    WORD_WEIGHT_SCALE,
+    KeywordWeights,
+    key_of,
+    stored_rarity,
+)
+from cijie.models.store import write_model
+from cijie.models.tagger.tagsets import PKU
+from cijie.models.tensors import Tensor
+from cijie.segmenter import Segmenter
+from cijie.text.gaps import SCORE_SCALE
+from cijie.text.tokens import TaggedToken
+from cijie.training.folding import fold_table
+from cijie.training.keywords.fitting import Example, Floats, fit
+from cijie.training.keywords.prior import STOP_WORDS, prior_weights
+from cijie.training.keywords.recipe import KeywordRecipe
+from cijie.training.keywords.statistics import count_rarities, filter_of
+from cijie.training.markdown import table
+from cijie.training.sources import Sources, check_unused
+
+Arrays = dict[str, NDArray[Any]]
+_N_SCORED = 5
+
+
+def train_keywords(recipe: KeywordRecipe, sources: Sources, out: Path) -> str:
+    """Write the folder, and say how its ranker was set."""
+    check_unused(out)
+    settings = recipe.keywords
+    segmenter = Segmenter(settings.segmenter or None, tagger=settings.tagger or None)
+    sources.note_model(segmenter.info.folder)
+    paths = sources.files(settings.documents) if settings.documents else []
+    documents = [d for path in paths for d in read_documents(path, sources.encoding)]
+    arrays = _count(recipe, segmenter, sources)
+    summary = "It saw no labelled text: the ranker's weights are set by rule of thumb."
+    if documents:
+        sources.note_model(
+            named_companion(settings.tagger, TAGGER)
+            if settings.tagger
+            else find_companion(segmenter.info, TAGGER)
+        )
+        arrays, f1 = _fit(recipe, arrays, documents, segmenter)
+        summary = (
+            f"Its ranker was fitted to {len(documents):,} labelled texts. Cross-validated on them "
+            f"in {settings.n_folds} folds, F1 at five is {f1:.2f}."
+        )
+    config = {
+        "name": recipe.name,
+        "architecture": ARCHITECTURE,
+        "criteria": {PKU: "The tag set that the ranker reads"},
+        "default_criterion": PKU,
+        "terms": recipe.data.terms,
+        "inputs": sources.inputs,
+    }
+    points = np.flatnonzero(arrays["folds"] != np.arange(0x10000))
+    stored = arrays | {"folds": np.column_stack([points, arrays["folds"][points]]).astype("u2")}
+    write_model(out, config, {f"keywords.{name}": array for name, array in stored.items()})
+    rows = [
+        (name, " ".join(f"{weight / SCORE_SCALE:.1f}" for weight in row[:16]))
+        for name, row in zip(Features._fields, arrays["weights"], strict=True)
+    ]
+    about = "A cijie keyword model. Load it with `cijie.KeywordExtractor(model=FOLDER)`."
+    counted = f"It knows the rarity of {len(arrays['keys']):,} words."
+    weights = table([("Feature", "Log-odds of its first 16 buckets"), *rows])
+    sources.write_card(out, about, {"The ranker": [f"{counted} {summary}", weights]})
+    return summary
+
+
+def _count(recipe: KeywordRecipe, segmenter: Segmenter, sources: Sources) -> Arrays:
+    """The model with the prior's weights."""
+    settings = recipe.keywords
+    folded = fold_table(recipe.data.fold_script)[:0x10000].copy()
+    for point in [*range(0x21, 0x7F), *range(0xFF01, 0xFF5F)]:
+        folded[point] = ord(chr(point if point < 0x7F else point - 0xFEE0).lower())
+    folds = {a: b for a, b in enumerate(folded.tolist()) if a != b and b <= 0xFFFF}
+    lines = sources.raw_lines(settings.max_lines)
+    rarities, unknown = count_rarities(segmenter, lines, folds, settings.min_count)
+    values = {key_of(word) >> 32: (stored_rarity(r), 0, 0, 0) for word, r in rarities.items()}
+    for word in STOP_WORDS.split():
+        values[key_of(word) >> 32] = stored_rarity(rarities.get(word, 0)), 1, 0, 0
+
+    def terms() -> Iterator[str]:
+        for path in (path for name in recipe.lists.general for path in sources.files(name)):
+            for entry in stream_entries(path, encoding=sources.encoding):
+                yield "".join(entry).translate(folds)
+
+    keys = sorted(values)
+    return {
+        "folds": np.array([folds.get(point, point) for point in range(0x10000)], np.uint16),
+        "keys": np.array(keys, np.uint32),
+        "words": np.array([*map(values.get, keys), (stored_rarity(unknown), 0, 0, 0)], np.uint8),
+        "terms": filter_of(terms(), settings.bits_per_term),
+        "weights": np.rint(prior_weights() * SCORE_SCALE).astype(np.int16),
+    }
+
+
+def _fit(
+    recipe: KeywordRecipe, arrays: Arrays, documents: Sequence[Document], segmenter: Segmenter
+) -> tuple[Arrays, float]:
+    """The fitted model, and the F1 of those fitted without each fold, on that fold."""
+    settings, reference = recipe.keywords, ReferenceRanker(_as_weights(arrays), CLASS_OF_TAG)
+    tagged = segmenter.tag_batch((document.text for document in documents), PKU)
+    examples = [_example(reference, *pair) for pair in zip(documents, tagged, strict=True)]
+
+    def fitted(some: Sequence[Example]) -> Arrays:
+        return _with(arrays, *fit(some, len(arrays["words"]), settings.pull, settings.word_pull))
+
+    found: list[list[str]] = [[] for _ in documents]
+    for fold in range(settings.n_folds):
+        rest = [e for at, e in enumerate(examples) if at % settings.n_folds != fold]
+        ranker = engine.keyword_ranker(_as_weights(fitted(rest)), CLASS_OF_TAG)
+        for at in range(fold, len(documents), settings.n_folds):
+            text = documents[at].text
+            best = ranker.rank(
+                text, tagged[at], find_title(text), NO_OWN_WORDS, pool_size(_N_SCORED)
+            )
+            found[at] = [keyword.text for keyword in choose(text, best, _N_SCORED)]
+    return fitted(examples), keyword_f1(documents, found)
+
+
+def _example(reference: ReferenceRanker, document: Document, tokens: list[TaggedToken]) -> Example:
+    text, keywords = document.text, set(map(str.lower, document.keywords))
+    found = list(reference.candidates(text, tokens, find_title(text), NO_OWN_WORDS))
+    return Example(
+        np.array([c.features for c in found], np.int64).reshape(-1, PHRASE_FEATURES),
+        np.array([(c.first_row, c.last_row) for c in found], np.int64).reshape(-1, 2),
+        np.array([text[c.start : c.end].lower() in keywords for c in found], bool),
+    )
+
+
+def _with(arrays: Arrays, weights: Floats, by_word: Floats) -> Arrays:
+    steps = np.rint(by_word * SCORE_SCALE / WORD_WEIGHT_SCALE).clip(-127, 127).astype(np.int8)
+    return arrays | {
+        "words": np.hstack([arrays["words"][:, :2], steps.view(np.uint8)]),
+        "weights": np.rint(weights * SCORE_SCALE).clip(-32767, 32767).astype(np.int16),
+    }
+
+
+def _as_weights(arrays: Arrays) -> KeywordWeights:
+    parts = (arrays[name] for name in KeywordWeights._fields)
+    return KeywordWeights(*(Tensor("U8", (part.nbytes,), part.tobytes()) for part in parts))
