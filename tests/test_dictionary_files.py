@@ -178,6 +178,8 @@ def test_excels_unicode_text(tmp_path):
         "云计算 5 nz\n向量 n\n珊瑚 7",
         "云计算\t5\tnz\n向量\t\tn\n珊瑚\t7\t",
         "云计算\tnz\t5\tv\t1\n向量\tn\n珊瑚\t7",
+        '"云计算"\t"5"\t"nz"\n"向量"\t""\t"n"\n"珊瑚"\t"7"\t""',
+        "云计算,5E+00,nz\n向量,NaN,n\n珊瑚,7.0,NULL",
         "云计算,5,nz\n向量,,n\n珊瑚,7,",
         "id,词性,词语,词频\n1,nz,云计算,5.0\n2,n,向量,\n3,,珊瑚,7.0",
     ],

@@ -18,9 +18,9 @@ _MAY_HOLD_TAG = re.compile("[ \t][A-Za-z]")
 _NOTE = re.compile(r"#+ |// |```|sep=.$")
 # Most lines are so plain that one pattern reads a whole batch of them, as `_read_line` would.
 _WORD = rf"([\u3400-\u9fffA-Za-z0-9·]{{1,{MAX_ENTRY_CHARACTERS}}}+)"
-_AFTER_TABS = r"(?:\t([0-9]{0,18}+)(?:\t([A-Za-z]*+))?)?"
+_AFTER_TABS = r"(?:\t([0-9]{0,15}+)(?:\t([A-Za-z]*+))?)?"
 _AFTER_SPACES = (
-    rf"(?:(?: ([1-9][0-9]{{0,17}}+)|(?= (?:{'|'.join(KNOWN_TAGS)})$))(?: ([A-Za-z]++))?)?"
+    rf"(?:(?: ([1-9][0-9]{{0,14}}+)|(?= (?:{'|'.join(KNOWN_TAGS)})$))(?: ([A-Za-z]++))?)?"
 )
 
 

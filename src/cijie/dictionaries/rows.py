@@ -30,13 +30,14 @@ def tagged_entry(row: Row) -> FileEntry:
 def row_of_cells(word: str, cells: list[str]) -> Row:
     """With the first number and the first tag among `cells`, in whichever order they come."""
     number = next(filter(NUMBER.fullmatch, cells), "")
-    return Row(word, as_count(number), next(filter(TAG.fullmatch, cells), ""))
+    tags = (cell for cell in cells if TAG.fullmatch(cell) and cell.lower() not in ("nan", "null"))
+    return Row(word, as_count(number), next(tags, ""))
 
 
 def as_count(cell: str) -> int | None:
-    # pandas writes 5.0 when some count is missing, and a spreadsheet may write 5,000.
-    whole = cell.removesuffix(".0").replace(",", "") if NUMBER.fullmatch(cell) else ""
-    return int(whole) if whole.isdecimal() and len(whole) < 100 else None
+    # pandas writes 5000.0 when some count is missing, and a spreadsheet may write 5,000 or 5E+03.
+    number = float(cell.replace(",", "")) if NUMBER.fullmatch(cell) else -1.0
+    return int(number) if number >= 0 and number.is_integer() else None
 
 
 def is_value(cell: str) -> bool:

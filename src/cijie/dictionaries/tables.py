@@ -92,7 +92,8 @@ def find_table(sample: list[Line], name: str, *, is_csv: bool) -> Table | None:
         if n_headings:
             return Table(separator, numbers[n_headings - 1], column, kinds)
         # Bare tabs need no table, and may be mixed with lines of other kinds.
-        return None if separator == "\t" else Table(separator)
+        is_bare = separator == "\t" and not is_mostly(['\t"' in line for _, line in sample])
+        return None if is_bare else Table(separator)
     return None
 
 
