@@ -11,7 +11,8 @@ from samples import CHARACTERS, TINY_WINDOW, tiny_paper, train, write_corpora
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
-settings.load_profile("seeded")
+settings.register_profile("few", settings.get_profile("seeded"), max_examples=10)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 
 
 @pytest.fixture(scope="session")
