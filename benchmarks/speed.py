@@ -1,4 +1,4 @@
-"""Speed, start-up and memory of `fast` beside jieba, rjieba and THULAC, in CPU time on one thread."""
+"""Speed, start-up and memory of `fast` beside jieba, rjieba and THULAC, in CPU time."""
 
 import os
 import tempfile
