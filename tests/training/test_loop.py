@@ -11,7 +11,7 @@ from samples import TINY_WINDOW, sentences, tiny_paper, train
 import cijie
 from cijie.corpus import find_corpora, score
 from cijie.training.data import read_data
-from cijie.training.loop import make_accelerator, rate_factor, run_loop
+from cijie.training.loop import is_bfloat16_quick, make_accelerator, rate_factor, run_loop
 from cijie.training.recipe import BUNDLED, load_recipe, to_toml
 from cijie.training.window.task import WindowTask
 
@@ -176,3 +176,11 @@ def test_a_printed_recipe_reads_back_as_saved_by_notepad(name, tmp_path):
 def test_a_bad_setting_is_named(override, message):
     with pytest.raises(cijie.CijieError, match=message):
         load_recipe("window", [override])
+
+
+@pytest.mark.parametrize(
+    ("features", "is_quick"),
+    [("avx512_bf16 amx_bf16", True), ("avx512_bf16 sse4a", True), ("avx512_bf16", False)],
+)
+def test_bfloat16_is_used_only_where_it_is_quick(features, is_quick):
+    assert is_bfloat16_quick(dict.fromkeys(features.split(), True)) == is_quick

@@ -7,7 +7,7 @@ checkpoint alone, and a resumed run ends in the same model as an unbroken one.
 import math
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -29,8 +29,13 @@ def choose_precision(recipe: Recipe) -> str:
     if torch.cuda.is_available():
         return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
     # Older releases have no public way to ask, and so train in float32.
-    is_native = getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16", False)
-    return "bf16" if recipe.optimizer.cpu_bfloat16 and is_native else "fp32"
+    features = getattr(torch.cpu, "get_capabilities", dict)()
+    return "bf16" if recipe.optimizer.cpu_bfloat16 and is_bfloat16_quick(features) else "fp32"
+
+
+def is_bfloat16_quick(features: Mapping[str, Any]) -> bool:
+    # Without AMX, Intel's bfloat16 products are slower than its float32 ones. Only AMD has SSE4a.
+    return bool(features.get("amx_bf16") or (features.get("avx512_bf16") and features.get("sse4a")))
 
 
 def make_accelerator(recipe: Recipe) -> Accelerator:
