@@ -49,9 +49,17 @@ def test_full_size_requests_do_not_hold_up_smaller_ones(send, route, length):
     assert send(route, {"texts": ["a" * (length // 20)]}).getresponse().status == 200
 
 
-def test_many_empty_texts_are_no_small_request(send, service):
+@pytest.mark.parametrize(
+    ("route", "fields"),
+    [
+        ("/v1/cut", {"texts": [""] * 10_000}),
+        ("/v1/keywords", {"stop_words": ["停用词"] * 10_000}),
+        ("/v1/terms", {"fingerprint": True}),
+    ],
+)
+def test_work_beside_the_characters_counts_towards_the_size(send, service, route, fields):
     for _ in range(2):
-        send("/v1/cut", {"texts": [""] * 10_000, "words": ["等等"]})
+        send(route, {"texts": [], "words": ["等等"], **fields})
     assert service.held.begun.acquire(timeout=60)
     assert send("/v1/cut", SMALL).getresponse().status == 200
 

@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import subprocess
 import sys
@@ -18,7 +19,7 @@ def spans(tokens):
 
 @pytest.mark.parametrize("model", ["fast", "accurate"])
 def test_each_route_gives_the_librarys_answer(client, model):
-    text = f"😀\ud800{SENTENCE}围炉煮茶"
+    text = f"😀\ud800{SENTENCE}軟件围炉煮茶"
     segmenter = cijie.Segmenter(model, "msr", words=["围炉煮茶", "们在"])
 
     def post(route, **fields):
@@ -38,6 +39,17 @@ def test_each_route_gives_the_librarys_answer(client, model):
     assert {c: spans(t) for c, t in cuts.items()} == {
         c: expected(t) for c, t in segmenter.compare(text).items()
     }
+    assert post("/v1/terms", criterion="msr") == {"terms": [segmenter.terms(text), []]}
+    assert post("/v1/terms", criterion="msr", fold_script=False, offsets=True)["terms"][0] == [
+        term._asdict() for term in segmenter.locate_terms(text, fold_script=False)
+    ]
+    for tagset in (None, *segmenter.tagsets):
+        tagged = post("/v1/tags", criterion="msr", tagset=tagset)["tokens"][0]
+        assert tagged == list(map(dataclasses.asdict, segmenter.tag(text, tagset)))
+    keywords = cijie.keywords(text, 2, segmenter=segmenter, stop_words=["中文"])
+    assert post("/v1/keywords", criterion="msr", n=2, stop_words=["中文"]) == {
+        "keywords": [[keyword._asdict() for keyword in keywords], []]
+    }
     # A request's words are its own.
     assert "们在" not in post("/v1/cut", words=[])["words"][0]
 
@@ -45,6 +57,28 @@ def test_each_route_gives_the_librarys_answer(client, model):
 def test_a_list_among_the_words_forces_a_split(client):
     body = {"texts": ["北京"], "words": [["北", "京"]]}
     assert client.post("/v1/cut", json=body).json() == {"words": [["北", "京"]]}
+
+
+def test_an_entrys_own_tag_wins(client):
+    body = {"texts": ["学习"], "words": [{"word": "学习", "tag": "nr"}]}
+    assert client.post("/v1/tags", json=body).json()["tokens"][0][0]["tag"] == "nr"
+
+
+def test_the_later_of_two_entries_wins(client):
+    body = {"texts": ["学习"], "words": [{"word": "学习", "tag": "nr"}, ["学", "习"]]}
+    assert client.post("/v1/cut", json=body).json() == {"words": [["学", "习"]]}
+
+
+def test_the_fingerprint_is_the_librarys(client):
+    body = {"texts": [], "criterion": "msr", "fold_script": False, "fingerprint": True}
+    expected = cijie.Segmenter(criterion="msr", words=["围炉煮茶"]).fingerprint(fold_script=False)
+    assert client.post("/v1/terms", json=body).json() == {"terms": [], "fingerprint": expected}
+
+
+def test_a_long_answer_is_whole(client):
+    texts = ["", SENTENCE * 1000, "好"]
+    answer = client.post("/v1/cut", json={"texts": texts}).json()
+    assert answer == {"words": list(map(cijie.cut, texts))}
 
 
 def test_every_route_refuses_one_character_past_its_stated_limit(client):

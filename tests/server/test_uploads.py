@@ -18,7 +18,11 @@ def upload(client, content, name, **options):
 
 def test_pasted_lines_with_counts_tags_and_splits(client):
     answer = client.post("/page/dictionary", json={"text": LINES}).json()
-    assert answer["words"] == ["云计算", "vector search", ["中", "将"]]
+    assert answer["words"] == [
+        {"word": "云计算", "tag": "n"},
+        {"word": "vector search", "tag": "nz"},
+        ["中", "将"],
+    ]
     [note] = answer["notes"]
     assert "line 4" in note
 

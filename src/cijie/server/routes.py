@@ -5,7 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from cijie import Segmenter
+from cijie import KeywordExtractor, Segmenter
 from cijie.cancelling import stop_if_cancelled
 from cijie.server import schemas
 from cijie.server.served import ServedModels
@@ -37,6 +37,41 @@ def api_routes(served: ServedModels) -> APIRouter:
             return {"tokens": tokens}
 
         return await served.answer("tokenize", request, client, work)
+
+    @router.post("/v1/tags", response_model=schemas.TaggedTokens, responses=_REFUSALS)
+    async def tags(request: schemas.TagRequest, client: Request) -> Response:
+        """The words of each text, with offsets and a part-of-speech tag."""
+
+        def work(segmenter: Segmenter) -> object:
+            return {"tokens": segmenter.tag_batch(request.texts, request.tagset)}
+
+        return await served.answer("tags", request, client, work)
+
+    @router.post("/v1/terms", response_model=schemas.Terms, responses=_REFUSALS)
+    async def terms(request: schemas.TermRequest, client: Request) -> Response:
+        """What a search engine should index for each text, or look up for each query."""
+
+        def work(segmenter: Segmenter) -> object:
+            find = segmenter.locate_terms if request.offsets else segmenter.terms
+            found = {"terms": _each(find, request.texts, fold_script=request.fold_script)}
+            if request.fingerprint:
+                return {
+                    **found,
+                    "fingerprint": segmenter.fingerprint(fold_script=request.fold_script),
+                }
+            return found
+
+        return await served.answer("terms", request, client, work)
+
+    @router.post("/v1/keywords", response_model=schemas.Keywords, responses=_REFUSALS)
+    async def keywords(request: schemas.KeywordRequest, client: Request) -> Response:
+        """The phrases that each text is about, best first."""
+
+        def work(segmenter: Segmenter) -> object:
+            extract = KeywordExtractor(segmenter, stop_words=request.stop_words).extract
+            return {"keywords": _each(extract, request.texts, n=request.n)}
+
+        return await served.answer("keywords", request, client, work)
 
     @router.post("/v1/search", response_model=schemas.Tokens, responses=_REFUSALS)
     async def search(request: schemas.CutRequest, client: Request) -> Response:

@@ -8,7 +8,7 @@ from cijie import Segmenter
 from cijie.server import schemas
 from cijie.server.encoding import encode
 from cijie.server.lanes import Lanes
-from cijie.server.limits import MAX_CHARACTERS, MAX_TEXTS, MAX_WORD_CHARACTERS, ROUTE_COSTS
+from cijie.server.limits import MAX_CHARACTERS, MAX_TEXTS, ROUTE_COSTS
 
 Work = Callable[[Segmenter], object]
 # The most texts, or the most words, take about this share of the time of the most characters.
@@ -32,19 +32,15 @@ class ServedModels:
         n_characters = sum(map(len, request.texts))
         if n_characters > limit:
             raise HTTPException(413, f"the texts hold over {limit:,} characters: send fewer")
-        overhead = len(request.texts) * ROUTE_COSTS[route] / MAX_TEXTS
-        overhead += request.n_word_characters / MAX_WORD_CHARACTERS
+        overhead = len(request.texts) * ROUTE_COSTS[route] / MAX_TEXTS + request.setup_size
         size = n_characters / limit + _OVERHEAD_SHARE * overhead
 
         def encoded() -> bytes:
-            return encode(work(_variant(self._segmenters[name], request)))
+            criterion = getattr(request, "criterion", None)
+            return encode(work(self._segmenters[name].variant(criterion, words=request.entries)))
 
         body = await self._lanes[name].run(encoded, size, client)
         return Response(body, media_type="application/json")
-
-
-def _variant(segmenter: Segmenter, request: schemas.Request) -> Segmenter:
-    return segmenter.variant(getattr(request, "criterion", None), words=request.words)
 
 
 def _describe(name: str, segmenter: Segmenter) -> schemas.Model:
@@ -55,6 +51,7 @@ def _describe(name: str, segmenter: Segmenter) -> schemas.Model:
         architecture=info.architecture,
         default_criterion=segmenter.criterion,
         criteria=info.criteria,
+        tagsets=list(segmenter.tagsets),
         terms=info.terms,
         max_characters=limit,
         max_characters_by_route={route: limit // cost for route, cost in ROUTE_COSTS.items()},

@@ -88,5 +88,5 @@ def _words(rows: Iterable[Row]) -> list[object]:
     for row in rows:
         stop_if_cancelled()
         if not row.is_deleted:
-            words.append(row.entry)
+            words.append({"word": row.entry, "tag": row.tag[:32]} if row.tag else row.entry)
     return words
