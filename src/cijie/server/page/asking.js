@@ -1,0 +1,60 @@
+// From the settings to a result. Each change aborts the request that it supersedes.
+import { call, Problem } from "./api.js";
+import { wordsFor } from "./dictionary.js";
+import { currentModel, forgetModels } from "./models.js";
+import { showBusy, showEmpty, showProblem, showResult } from "./output.js";
+import { currentSettings } from "./settings.js";
+import keywords from "./views/keywords.js";
+import standards from "./views/standards.js";
+import terms from "./views/terms.js";
+import words from "./views/words.js";
+
+// A view names the `routes` that it needs, and has `ask(post, settings, model)`. That gives a
+// result: `count`, `summary`, `draw(area, width)`, `asText()` and `asRecords()`.
+const VIEWS = { words, standards, terms, keywords };
+// Past this, merely parsing an answer would hold up typing.
+const MAX_CHARACTERS = 100_000;
+let controller = new AbortController();
+
+export function refresh(delayMs = 0) {
+  controller.abort();
+  const { signal } = (controller = new AbortController());
+  const { view } = currentSettings();
+  for (const control of document.querySelectorAll("[data-view]")) {
+    control.hidden = control.dataset.view !== view;
+  }
+  showBusy();
+  setTimeout(() => signal.aborted || update(signal), delayMs);
+}
+
+async function update(signal) {
+  try {
+    const result = await ask(signal);
+    if (signal.aborted) return;
+    if (result) showResult(result);
+    else showEmpty();
+  } catch (error) {
+    if (signal.aborted) return;
+    // Anything else comes of an answer that is JSON, but not the service's.
+    const isKnown = error instanceof Problem;
+    const problem = isKnown ? error : new Problem("refused", { detail: `${error}`, canRetry: true });
+    if (problem.canRetry) forgetModels();
+    showProblem(problem);
+  }
+}
+
+async function ask(signal) {
+  const model = await currentModel(signal);
+  const settings = currentSettings();
+  const view = VIEWS[settings.view];
+  const limits = view.routes(settings).map((route) => model.max_characters_by_route[route]);
+  const limit = Math.min(view.maxCharacters ?? MAX_CHARACTERS, ...limits);
+  const length = [...settings.text].length;
+  if (length > limit) throw new Problem("tooLong", { values: [length, limit] });
+
+  const request = { texts: [settings.text], model: model.name };
+  request.words = await wordsFor(settings, signal);
+  if (!settings.text.trim()) return null;
+  const post = (route, fields) => call(`v1/${route}`, { ...request, ...fields }, signal);
+  return view.ask(post, settings, model);
+}
