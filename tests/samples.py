@@ -5,6 +5,19 @@ import random
 from hypothesis import strategies as st
 
 SENTENCE = "他们在北京大学学习中文。"
+ARTICLE = (
+    "基于卷积神经网络的图像分类\n卷积神经网络在图像分类中很常用。我们比较了三种卷积神经网络，"
+    "并用数据增强改善了图像分类的效果。"
+)
+# An invented name, in sentences that give it varied neighbours.
+STORY = [
+    line.format("岚小舟")
+    for line in (
+        *["{}推开窗子。", "大家都在等{}。", "老师问{}为什么迟到。", "昨天，{}去了河边。"],
+        *["这封信是{}写的。", "我把伞借给{}了。", "{}说：“走吧。”", "邻居看见{}在散步。"],
+        *["没有人比{}更早起床。", "她和{}一起回家。", "{}笑了。", "那时{}还不会游泳。"],
+    )
+]
 _PARTS = [
     ["王 小明", "李 小红", "老师", "小猫", "我们", "邻居"],
     ["在", "去", "路过"],

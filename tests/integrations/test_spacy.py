@@ -55,3 +55,10 @@ def test_a_saved_pipeline_holds_its_own_model_and_later_words(tiny_window, tmp_p
     loaded = pickle.loads(pickle.dumps(spacy.load(tmp_path / "again")))
     assert [token.text for token in loaded(SENTENCE)] == expected
     assert pickle.loads(pickle.dumps(loaded.tokenizer.segmenter)).cut(SENTENCE) == expected
+
+
+def test_tags_are_set_on_request_and_saved(tmp_path):
+    blank(tags=True).to_disk(tmp_path / "saved")
+    doc = pickle.loads(pickle.dumps(spacy.load(tmp_path / "saved")))(f"{SENTENCE}\n")
+    assert [token.tag_ for token in doc] == [*(token.tag for token in cijie.tag(SENTENCE)), "_SP"]
+    assert [token.pos_ for token in doc[:-1]] == [t.tag for t in cijie.tag(SENTENCE, tagset="upos")]

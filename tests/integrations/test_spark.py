@@ -1,10 +1,10 @@
 import shutil
 
 import pytest
-from samples import SENTENCE
+from samples import ARTICLE, SENTENCE
 
 import cijie
-from cijie.integrations.spark import cut, terms
+from cijie.integrations.spark import cut, keywords, tag, terms
 
 pytestmark = pytest.mark.skipif(not shutil.which("java"), reason="needs Java")
 
@@ -36,6 +36,13 @@ def test_terms(spark):
         (cijie.terms("軟件，ＡＩ"), cijie.terms("軟件，ＡＩ", fold_script=False)),
         (None, None),
     ]
+
+
+def test_tags_and_keywords(spark):
+    frame = spark.createDataFrame([(ARTICLE,), (None,)], "text string")
+    found, empty = frame.select(tag("text", tagset="upos"), keywords("text", n=3)).collect()
+    assert [cijie.TaggedToken(*row) for row in found[0]] == cijie.tag(ARTICLE, tagset="upos")
+    assert (found[1], empty) == (cijie.keywords(ARTICLE, 3), (None, None))
 
 
 def test_a_worker_loads_once(spark):

@@ -17,28 +17,17 @@ _MAX_THREADS = 3
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "files",
-        nargs="*",
-        default=["-"],
-        metavar="FILE",
-        help="plain or compressed text (default: -, standard input)",
-    )
+    options.add_files(parser)
     options.add_criterion(parser)
     options.add_model(parser)
-    add(
-        "-o",
-        "--output",
-        default="-",
-        metavar="OUT",
-        help="a file to write, whole or not at all (default: -, standard output)",
-    )
+    options.add_output(parser)
     add(
         "--format",
         type=str.lower,
-        choices=("text", "jsonl"),
+        choices=("text", "jsonl", "conllu"),
         default="text",
-        help="text joins words with the separator; jsonl adds their offsets (default: text)",
+        help="text joins words with the separator; jsonl adds their offsets; conllu is a table "
+        "with their tags (default: text)",
     )
     add(
         "--separator",
@@ -50,6 +39,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     mode("--search", action="store_true", help="also give the words inside each word")
     mode("--terms", action="store_true", help="give the terms for a search index or a query")
     mode("--confidence", action="store_true", help="with jsonl, add each word's confidence")
+    mode("--tags", action="store_true", help="give each word's part of speech, as word/tag")
+    add("--tagset", metavar="NAME", help="pku, as in jieba, or upos (default: pku)")
+    options.add_tagger(parser)
     add("--keep-script", action="store_true", help="with --terms, leave Traditional as it is")
     add(
         "--fingerprint",
@@ -83,7 +75,12 @@ def run(arguments: argparse.Namespace) -> None:
         confidence=arguments.confidence,
         field=arguments.field and options.argument_text(arguments.field),
         into=arguments.into and options.argument_text(arguments.into),
+        tags=_wants_tags(arguments),
+        tagset=arguments.tagset,
+        as_conllu=arguments.format == "conllu",
     )
+    if renderer.tags:
+        renderer.segmenter.tag("", renderer.tagset)  # A bad tag set fails before any input is read.
     with (
         open_output(arguments.output) as write,
         progress(arguments.files, writes_to_stdout=writes_to_stdout) as on_read,
@@ -109,13 +106,22 @@ def run(arguments: argparse.Namespace) -> None:
 def _suits_threads(arguments: argparse.Namespace, renderer: Renderer) -> bool:
     """Whether so little of the work holds the GIL that these jobs would not queue for it."""
     needs_python = arguments.pattern or renderer.as_json or renderer.field or renderer.terms
-    is_parallel = renderer.segmenter.info.is_parallel
+    is_parallel = renderer.segmenter.info.is_parallel and not renderer.tags
     return is_parallel and not needs_python and arguments.jobs <= _MAX_THREADS
+
+
+def _wants_tags(arguments: argparse.Namespace) -> bool:
+    has_choice = arguments.tagset is not None or arguments.tagger is not None
+    return arguments.tags or has_choice or arguments.format == "conllu"
 
 
 def _check_options(arguments: argparse.Namespace) -> None:
     if not 1 <= arguments.jobs <= _MAX_JOBS:
         raise CijieError(f"--jobs must be from 1 to {_MAX_JOBS}")
+    if _wants_tags(arguments) and (arguments.search or arguments.terms or arguments.confidence):
+        raise CijieError("tags do not go with --search, --terms or --confidence")
+    if arguments.format == "conllu" and arguments.field is not None:
+        raise CijieError("--field writes JSON Lines, and so cannot write conllu")
     if arguments.confidence and arguments.format != "jsonl":
         raise CijieError("--confidence needs --format jsonl")
     if arguments.keep_script and not (arguments.terms or arguments.fingerprint):

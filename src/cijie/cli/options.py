@@ -24,6 +24,32 @@ def add_model(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_tagger(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--tagger", metavar="DIR", help="a tagger that `cijie train` wrote (default: the model's)"
+    )
+
+
+def add_files(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        nargs="*",
+        default=["-"],
+        metavar="FILE",
+        help="plain or compressed text (default: -, standard input)",
+    )
+
+
+def add_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-o",
+        "--output",
+        default="-",
+        metavar="OUT",
+        help="a file to write, whole or not at all (default: -, standard output)",
+    )
+
+
 def add_criterion(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-c", "--criterion", help="the standard to cut by; `cijie info` lists them and the default"
@@ -74,8 +100,9 @@ def dictionary_flags() -> AbstractContextManager[None]:
 
 
 def make_segmenter(arguments: argparse.Namespace, criterion: str | None = None) -> Segmenter:
+    tagger = getattr(arguments, "tagger", None)
     with dictionary_flags():
-        return Segmenter(arguments.model, criterion, **_own_streams(arguments))
+        return Segmenter(arguments.model, criterion, tagger=tagger, **_own_streams(arguments))
 
 
 def argument_text(argument: str) -> str:

@@ -1,11 +1,13 @@
 """What `cijie cut` writes for a batch of lines."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from cijie import Segmenter, Term, Token
 from cijie.cli.records import find_field, with_field
+from cijie.cli.tagged import as_conllu, as_slashed, as_tagged_record
 from cijie.errors import CijieError
 
 
@@ -31,22 +33,30 @@ class Renderer:
     confidence: bool
     field: str | None
     into: str | None
+    tags: bool = False
+    tagset: str | None = None
+    as_conllu: bool = False
 
     def __call__(self, batch: Batch) -> Rendered:
-        warning = None
         if self.field is not None:
-            lines, warning = self._records(batch, self.field)
-        else:
-            lines = (
-                list(map(_to_json, self._cut(batch.lines)))
-                if self.as_json
-                else self._cut(batch.lines)
+            return render_records(batch, self.field, self.into or self.field, self._cut)
+        if self.as_conllu:
+            source, first_line, lines = batch
+            return Rendered(
+                as_data(as_conllu(self.segmenter, lines, source, first_line, self.tagset))
             )
-        return Rendered("\n".join([*lines, ""]).encode("utf-8", "backslashreplace"), warning)
+        results = self._cut(batch.lines)
+        return Rendered(as_data(list(map(to_json, results)) if self.as_json else results))
 
     def _cut(self, texts: list[str]) -> list[Any]:
         """For each text, its joined words or its JSON object."""
         segmenter, fold = self.segmenter, self.fold_script
+        if self.tags:
+            # A text at a time, so that few tokens are held.
+            tagged = (segmenter.tag(text, self.tagset) for text in texts)
+            if self.as_json:
+                return list(map(as_tagged_record, tagged))
+            return [as_slashed(tokens, self.separator) for tokens in tagged]
         if self.as_json and self.terms:
             return [_terms_record(segmenter.locate_terms(text, fold_script=fold)) for text in texts]
         if self.terms:
@@ -58,26 +68,32 @@ class Renderer:
             return [as_record(tokens, confidence=self.confidence) for tokens in batch]
         return segmenter.cut_joined(texts, self.separator, search=self.search)
 
-    def _records(self, batch: Batch, field: str) -> tuple[list[str], str | None]:
-        lines, found, warning = list(batch.lines), {}, None
-        for index, line in enumerate(lines):
-            try:
-                members, text = find_field(line, field) if line.strip() else ({}, None)
-            except ValueError as error:
-                raise CijieError(
-                    f"{batch.source}, line {batch.first_line + index}: {error}"
-                ) from None
-            if text is not None:
-                found[index] = members, text
-            elif line.strip() and field not in members and not warning:
-                warning = (
-                    f"{batch.source}, line {batch.first_line + index}: no field {field!r}; "
-                    "such records are copied as they are"
-                )
-        results = self._cut([text for _, text in found.values()])
-        for (index, (members, _)), result in zip(found.items(), results, strict=True):
-            lines[index] = with_field(lines[index], members, self.into or field, _to_json(result))
-        return lines, warning
+
+def render_records(
+    batch: Batch, field: str, into: str, work: Callable[[list[str]], list[Any]]
+) -> Rendered:
+    """Each JSON record, with what `work` makes of one field's text written to another."""
+    lines, found, warning = list(batch.lines), {}, None
+    for index, line in enumerate(lines):
+        try:
+            members, text = find_field(line, field) if line.strip() else ({}, None)
+        except ValueError as error:
+            raise CijieError(f"{batch.source}, line {batch.first_line + index}: {error}") from None
+        if text is not None:
+            found[index] = members, text
+        elif line.strip() and field not in members and not warning:
+            warning = (
+                f"{batch.source}, line {batch.first_line + index}: no field {field!r}; "
+                "such records are copied as they are"
+            )
+    results = work([text for _, text in found.values()])
+    for (index, (members, _)), result in zip(found.items(), results, strict=True):
+        lines[index] = with_field(lines[index], members, into, to_json(result))
+    return Rendered(as_data(lines), warning)
+
+
+def as_data(lines: list[str]) -> bytes:
+    return "\n".join([*lines, ""]).encode("utf-8", "backslashreplace")
 
 
 def as_record(tokens: list[Token], *, confidence: bool = False) -> dict[str, Any]:
@@ -98,4 +114,4 @@ def _terms_record(terms: list[Term]) -> dict[str, Any]:
     }
 
 
-_to_json = json.JSONEncoder(ensure_ascii=False).encode
+to_json = json.JSONEncoder(ensure_ascii=False).encode

@@ -29,8 +29,9 @@ __all__ = ["Tokenizer"]
 class Tokenizer:
     """Makes a Doc whose text is the input. Saving it stores its words and a user's own model."""
 
-    def __init__(self, vocab: Vocab, **settings: Any) -> None:
-        self.vocab = vocab
+    def __init__(self, vocab: Vocab, *, tags: bool = False, **settings: Any) -> None:
+        """With `tags`, it sets each token's `tag_` and `pos_`."""
+        self.vocab, self.tags = vocab, tags
         self._settings = settings
 
     @functools.cached_property
@@ -65,7 +66,21 @@ class Tokenizer:
                 words.append(piece)
                 spaces.append(False)
             at = end
-        return Doc(self.vocab, words=words, spaces=spaces)
+        doc = Doc(self.vocab, words=words, spaces=spaces)
+        if self.tags:
+            self._set_tags(doc, text)
+        return doc
+
+    def _set_tags(self, doc: Doc, text: str) -> None:
+        def tags_in(tagset: str | None) -> dict[int, str]:
+            return {token.start: token.tag for token in self.segmenter.tag(text, tagset)}
+
+        fine = tags_in(None)
+        universal = tags_in("upos") if "upos" in self.segmenter.tagsets else None
+        for token in doc:
+            token.tag_ = fine.get(token.idx, "_SP")
+            if universal is not None:
+                token.pos_ = universal.get(token.idx, "SPACE")
 
     def to_bytes(self, **_options: object) -> bytes:
         return pack(self.segmenter)
@@ -84,7 +99,7 @@ class Tokenizer:
         return self.from_bytes(Path(path).read_bytes())
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Tokenizer, (self.vocab,), self.to_bytes()
+        return functools.partial(Tokenizer, tags=self.tags), (self.vocab,), self.to_bytes()
 
     def __setstate__(self, data: bytes) -> None:
         self.from_bytes(data)
@@ -101,7 +116,11 @@ def create_tokenizer(
     words: list[str | list[str]] | None = None,
     soft_words: list[str | list[str]] | None = None,
     patterns: list[str] | None = None,
+    tags: bool = False,
+    tagger: str | None = None,
 ) -> Callable[[Language], Tokenizer]:
-    """The settings are those of `Segmenter`."""
+    """The settings are those of `Segmenter`. `tags` sets each token's `tag_` and `pos_`."""
     own = {"words": words or (), "soft_words": soft_words or (), "patterns": patterns or ()}
-    return lambda nlp: Tokenizer(nlp.vocab, model=model, criterion=criterion, **own)
+    return lambda nlp: Tokenizer(
+        nlp.vocab, tags=tags, model=model, criterion=criterion, tagger=tagger, **own
+    )

@@ -1,0 +1,67 @@
+import pickle
+
+import pytest
+from hypothesis import given
+from samples import ARTICLE, texts
+
+import cijie
+from cijie.analysis.word_files import read_idf, read_stop_words
+
+
+def phrases(*arguments, **options):
+    return [keyword.text for keyword in cijie.keywords(*arguments, **options)]
+
+
+@pytest.mark.parametrize("model", ["fast", "open"])
+def test_keywords_are_phrases(model):
+    assert {"卷积神经网络", "图像分类"} <= set(
+        phrases(ARTICLE, 3, segmenter=cijie.Segmenter(model))
+    )
+
+
+@given(texts)
+def test_keywords_are_distinct_pieces_of_the_text_in_order_of_weight(text):
+    found = cijie.keywords(text, 4)
+    assert len({keyword.text for keyword in found}) == len(found) <= 4
+    assert all(keyword.text in text and 0 < keyword.weight <= 1 for keyword in found)
+    assert sorted(found, key=lambda keyword: -keyword.weight) == found
+
+
+def test_stop_words_and_statistics_of_ones_own():
+    assert not [phrase for phrase in phrases(ARTICLE, stop_words=["图像"]) if "图像" in phrase]
+    text = "苹果，香蕉"
+    assert phrases(text, 1, idf={"苹果": 0.1, "香蕉": 12}) == ["香蕉"]
+    assert phrases(text, 1, idf={"苹果": 12, "香蕉": 0.1}) == ["苹果"]
+
+
+def test_an_extractor_can_be_pickled():
+    extractor = cijie.KeywordExtractor(stop_words=["图像"])
+    assert pickle.loads(pickle.dumps(extractor)).extract(ARTICLE) == extractor.extract(ARTICLE)
+
+
+def test_limits():
+    with pytest.raises(cijie.CijieError, match="from 0 to 1,000"):
+        cijie.keywords(ARTICLE, -1)
+    with pytest.raises(cijie.CijieError, match="at most 5,000,000"):
+        cijie.keywords("好" * 5_000_001)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["模型 7.5\n图像 3\n", '\ufeffword,idf\r\n模型,7.5\r\n\r\n"图像",3', "模型\t7.5\n图像\t3e0"],
+)
+def test_idf_files_as_people_save_them(text, tmp_path):
+    (tmp_path / "idf.txt").write_bytes(text.encode())
+    assert read_idf(tmp_path / "idf.txt") == {"模型": 7.5, "图像": 3}
+
+
+def test_a_bad_idf_line_is_named(tmp_path):
+    (tmp_path / "idf.txt").write_text("模型 7.5\n图像\n", "utf-8")
+    with pytest.raises(cijie.CijieError, match=r"idf\.txt, line 2"):
+        read_idf(tmp_path / "idf.txt")
+
+
+@pytest.mark.parametrize("text", ["的\n，\n图像\n", "\ufeff的\r\n\r\n， \r\n图像", "的\t，\t图像"])
+def test_stop_word_files_as_people_save_them(text, tmp_path):
+    (tmp_path / "stop.txt").write_bytes(text.encode())
+    assert read_stop_words(tmp_path / "stop.txt") == ["的", "，", "图像"]
