@@ -1,10 +1,11 @@
 """Multi-criteria Chinese word segmentation.
 
 The names in `__all__` are the public interface, with `cijie.jieba` and the modules
-`spark` and `spacy` of `cijie.integrations`. Other submodules are internal.
+`spark`, `spacy` and `sqlite` of `cijie.integrations`. Other submodules are internal.
 """
 
 import functools
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from cijie.dictionaries.reading import read_dictionary
@@ -31,6 +32,7 @@ __all__ = [
     "Token",
     "bundled_models",
     "cut",
+    "discover",
     "keywords",
     "read_dictionary",
     "tag",
@@ -71,6 +73,18 @@ def keywords(
 
     segmenter = _segmenter(None, None) if segmenter is None else segmenter
     return KeywordExtractor(segmenter, stop_words=stop_words, idf=idf).extract(text, n)
+
+
+def discover(
+    texts: Iterable[str], segmenter: Segmenter | None = None, *, min_count: int = 2
+) -> dict[str, int]:
+    """The words of these texts that the model does not know, best first, with their counts.
+
+    The result can be given to a Segmenter as `words`. The texts are read once, in bounded memory.
+    """
+    from cijie.analysis import discovery
+
+    return discovery.discover(texts, segmenter or _segmenter(None, None), min_count)
 
 
 @functools.cache

@@ -1,0 +1,68 @@
+"""Print the weights for src/cijie/analysis/discovery/judging.py.
+
+Each sample is a model, one of its criteria, and a segmented file that the model has not seen. A
+candidate is good if, as the only entry of a dictionary, it raises F1 there.
+"""
+
+import argparse
+import json
+from collections.abc import Container, Iterator
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from cijie import Segmenter
+from cijie.analysis.discovery import survey
+from cijie.analysis.discovery.blocks import MAX_WORD_CHARACTERS
+from cijie.corpus import read_sentences
+from cijie.corpus.scoring import spans_of
+
+MAX_SENTENCES = 4000
+USUAL_F1 = 0.9
+
+
+def effects(strings: Container[str], gold: list[str], segmenter: Segmenter) -> Iterator[tuple]:
+    """For each occurrence: the string, what joining it gains, and whether it is a gold word."""
+    text, right = "".join(gold), set(spans_of(gold))
+    word_at = [span for span in spans_of(segmenter.cut(text)) for _ in range(*span)]
+    for start in range(len(text)):
+        for end in range(start + 2, min(start + MAX_WORD_CHARACTERS, len(text)) + 1):
+            if text[start:end] in strings:
+                old = set(word_at[start:end])
+                pieces = (word_at[start][0], start), (start, end), (end, word_at[end - 1][1])
+                new = {(first, last) for first, last in pieces if first < last}
+                gain = len(new & right) - len(old & right) - USUAL_F1 * (len(new) - len(old)) / 2
+                yield text[start:end], gain, (start, end) in right
+
+
+def examples(model: str, criterion: str, path: str) -> tuple[dict, np.ndarray, np.ndarray]:
+    """The features, labels and weights of the candidates that occur twice or more."""
+    segmenter, gold = Segmenter(model, criterion), read_sentences(path)[-MAX_SENTENCES:]
+    strings, counts, features = survey(map("".join, gold), segmenter)
+    row_of = {string: row for row, string in enumerate(strings)}
+    gains, as_word = np.zeros((2, len(strings)))
+    for words in gold:
+        for string, gain, is_word in effects(row_of, words, segmenter):
+            gains[row_of[string]] += gain
+            as_word[row_of[string]] += is_word
+    is_good = np.where(gains == 0, as_word > counts / 2, gains > 0)
+    # Neither one common string nor one large sample may decide the fit.
+    weights = (counts > 1) * (np.abs(gains) + 0.2) ** 0.6 * (30_000 / sum(map(len, gold))) ** 0.5
+    return features, is_good, weights
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("samples", nargs="+", metavar="MODEL,CRITERION,FILE")
+    samples = [examples(*sample.split(",")) for sample in parser.parse_args().samples]
+    features, labels, weights = zip(*samples, strict=True)
+    fitted = LogisticRegression(fit_intercept=False, solver="newton-cholesky").fit(
+        np.vstack([np.column_stack(list(each.values())) for each in features]),
+        np.concatenate(labels),
+        np.concatenate(weights),
+    )
+    print(json.dumps(dict(zip(features[0], fitted.coef_[0].round(3), strict=True)), indent=4))
+
+
+if __name__ == "__main__":
+    main()
