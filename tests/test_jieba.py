@@ -1,13 +1,17 @@
 """Each contract runs against the real jieba too."""
 
-import importlib
 import inspect
 import io
+import operator
+import subprocess
+import sys
 from types import GeneratorType
 
 import jieba
+import jieba.analyse
+import jieba.posseg
 import pytest
-from samples import SENTENCE
+from samples import ARTICLE, SENTENCE
 
 import cijie
 import cijie.jieba
@@ -15,6 +19,8 @@ import cijie.jieba
 TEXT = f"  {SENTENCE}\r\nhello  world\t\u3000好 "
 NAMES = "cut lcut cut_for_search lcut_for_search tokenize load_userdict add_word del_word"
 NAMES += " suggest_freq initialize setLogLevel enable_parallel disable_parallel Tokenizer"
+NAMES += " enable_paddle posseg.cut posseg.pair posseg.POSTokenizer analyse.extract_tags"
+NAMES += " analyse.textrank analyse.TFIDF analyse.set_stop_words analyse.set_idf_path"
 
 
 @pytest.fixture(params=[jieba, cijie.jieba], ids=["jieba", "cijie"])
@@ -25,7 +31,7 @@ def tokenizer(request):
 @pytest.mark.parametrize("name", NAMES.split())
 def test_signatures(name):
     def parameters(module):
-        found = inspect.signature(getattr(module, name)).parameters.values()
+        found = inspect.signature(operator.attrgetter(name)(module)).parameters.values()
         return [(p.name, p.kind, p.default) for p in found]
 
     assert parameters(cijie.jieba) == parameters(jieba)
@@ -82,9 +88,59 @@ def test_another_model_keeps_the_words():
     assert tokenizer.lcut(SENTENCE) == ["他们", "在", "北京大学", "学习中文", "。"]
 
 
-@pytest.mark.parametrize("name", ["posseg", "analyse"])
-def test_what_is_not_offered_says_so(name):
-    with pytest.raises(ImportError, match=f"keep using jieba.{name}"):
-        importlib.import_module(f"cijie.jieba.{name}")
-    with pytest.raises(AttributeError, match="offers no"):
-        getattr(cijie.jieba, name)
+@pytest.mark.parametrize("module", [jieba, cijie.jieba], ids=["jieba", "cijie"])
+class TestTagsAndKeywords:
+    def test_pairs(self, module):
+        tagger = module.posseg.POSTokenizer(module.Tokenizer())
+        tagger.add_word("围炉煮茶", tag="nz")
+        pairs = tagger.lcut("我们的 围炉煮茶。")
+        assert list(map(str, pairs)) == ["我们/r", "的/uj", " /x", "围炉煮茶/nz", "。/x"]
+        assert pairs[0] == module.posseg.pair("我们", "r")
+        assert (*pairs[0],) == (pairs[0].word, pairs[0].flag)
+
+    def test_tf_idf_with_ones_own_files(self, module, tmp_path):
+        (tmp_path / "idf.txt").write_text("苹果 2\n香蕉 9\n天气 3", "utf-8")
+        (tmp_path / "stop.txt").write_text("天气\n", "utf-8")
+        extractor = module.analyse.TFIDF(str(tmp_path / "idf.txt"))
+        extractor.set_stop_words(str(tmp_path / "stop.txt"))
+        text = "苹果，苹果，香蕉，天气，喜欢，的"
+        weights = [("香蕉", 9 / 4), ("苹果", 2 * 2 / 4), ("喜欢", 3 / 4)]
+        assert extractor.extract_tags(text, withWeight=True) == weights
+        verbs = extractor.extract_tags(text, allowPOS=["v"], withFlag=True)
+        assert verbs == [module.posseg.pair("喜欢", "v")]
+
+    def test_the_default_rankers(self, module):
+        assert "卷积" in module.analyse.extract_tags(ARTICLE, topK=4)
+        ranked = module.analyse.textrank("苹果和香蕉。天气，苹果，老师。", withWeight=True)
+        assert ranked[0] == ("苹果", 1.0)
+
+
+def test_added_words_spare_their_neighbours():
+    tokenizer = cijie.jieba.Tokenizer()
+    tokenizer.suggest_freq("台中", True)
+    tokenizer.load_userdict(io.StringIO("的\n中\n人\n"))
+    assert tokenizer.lcut("她站在舞台中央")[-2:] == ["舞台", "中央"]
+    assert "台中" in tokenizer.lcut("他住在台中市区")
+    assert tokenizer.lcut("中国人民的目的") == ["中国", "人民", "的", "目的"]
+
+
+def test_a_relative_dictionary_survives_a_change_of_directory(tmp_path, monkeypatch):
+    (tmp_path / "words.txt").write_text("北京大学 9\n", "utf-8")
+    monkeypatch.chdir(tmp_path)
+    tokenizer = cijie.jieba.Tokenizer("words.txt")
+    monkeypatch.chdir(tmp_path.parent)
+    assert "".join(tokenizer.cut(SENTENCE)) == SENTENCE
+
+
+def test_install_makes_import_jieba_ours():
+    program = """
+import sys, cijie.jieba
+assert "jieba" not in sys.modules
+cijie.jieba.install()
+import jieba.posseg
+from jieba.analyse import ChineseAnalyzer, textrank
+assert jieba is cijie.jieba and jieba.posseg.dt.tokenizer is jieba.dt and callable(textrank)
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
+    with pytest.raises(cijie.CijieError, match="already imported"):
+        cijie.jieba.install()

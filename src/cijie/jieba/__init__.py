@@ -1,15 +1,25 @@
 """jieba's interface over cijie: `import cijie.jieba as jieba`. docs/jieba.md lists differences."""
 
+import importlib
 import logging
-from typing import NoReturn
+from types import ModuleType
 
+from cijie.jieba._install import install
 from cijie.jieba._tokenizer import Tokenizer
 
 __all__ = [
-    "Tokenizer", "add_word", "cut", "cut_for_search", "del_word", "disable_parallel", "dt",
-    "enable_parallel", "initialize", "lcut", "lcut_for_search", "load_userdict", "setLogLevel",
+    "DEFAULT_DICT", "DEFAULT_DICT_NAME", "Tokenizer", "add_word", "cut", "cut_for_search",
+    "default_logger", "del_word", "disable_parallel", "dt", "enable_paddle", "enable_parallel",
+    "initialize", "install", "lcut", "lcut_for_search", "load_userdict", "setLogLevel",
     "set_dictionary", "suggest_freq", "tokenize", "use",
 ]  # fmt: skip
+__version__ = "0.42.1"
+"""Of the jieba whose interface this is."""
+
+DEFAULT_DICT = None
+DEFAULT_DICT_NAME = "dict.txt"
+"""There is no such file here: the model needs no word list."""
+default_logger = logging.getLogger("cijie")
 
 dt = Tokenizer()
 add_word = dt.add_word
@@ -28,7 +38,11 @@ use = dt.use
 
 def setLogLevel(log_level: int | str) -> None:
     """Set the level of the `cijie` logger. Unlike jieba, cijie logs nothing as it starts."""
-    logging.getLogger("cijie").setLevel(log_level)
+    default_logger.setLevel(log_level)
+
+
+def enable_paddle() -> None:
+    """Accepted and ignored: cijie's own model cuts and tags."""
 
 
 def enable_parallel(processnum: int | None = None) -> None:
@@ -39,8 +53,8 @@ def disable_parallel() -> None:
     """Accepted and ignored, as `enable_parallel` is."""
 
 
-def __getattr__(name: str) -> NoReturn:
-    reason = ""
-    if name in ("posseg", "analyse"):
-        reason = ": cijie offers no part-of-speech tags or keyword extraction; use jieba for those"
-    raise AttributeError(f"module 'cijie.jieba' has no attribute {name!r}{reason}")
+def __getattr__(name: str) -> ModuleType:
+    """`import jieba.analyse` cannot be spelled with an alias, so the attribute is enough."""
+    if name not in ("posseg", "analyse"):
+        raise AttributeError(f"module 'cijie.jieba' has no attribute {name!r}")
+    return importlib.import_module(f"cijie.jieba.{name}")

@@ -9,10 +9,14 @@ from typing import IO, Any
 
 from cijie import Segmenter
 from cijie.dictionaries.reading import JIEBA_OR_TABLE, parse_rows, read_rows, stream_entries
+from cijie.dictionaries.rows import tagged_entry
+from cijie.text.dictionary import TaggedWord
 
 _Span = tuple[int, int]
 _WHITESPACE = re.compile(r"\r\n|\s")
 _IDEOGRAPHS = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]+")
+_PARTICLE_TAGS = {"的": "uj", "了": "ul", "着": "uz", "著": "uz", "过": "ug", "過": "ug"}
+_PARTICLE_TAGS |= {"地": "uv", "得": "ud"}
 
 
 class Tokenizer:
@@ -23,7 +27,7 @@ class Tokenizer:
     """
 
     def __init__(self, dictionary: str | os.PathLike[str] | None = None) -> None:
-        self.dictionary = dictionary
+        self.dictionary = _absolute(dictionary)
         self._lock = threading.RLock()
         self._choice: tuple[str | os.PathLike[str] | None, str | None] = None, None
         self._loaded: Segmenter | None = None
@@ -41,7 +45,7 @@ class Tokenizer:
     def initialize(self, dictionary: str | os.PathLike[str] | None = None) -> None:
         with self._lock:
             if dictionary or not self._loaded:
-                self._load(*self._choice, dictionary or self.dictionary)
+                self._load(*self._choice, _absolute(dictionary) or self.dictionary)
 
     def set_dictionary(self, dictionary_path: str | os.PathLike[str]) -> None:
         self.initialize(dictionary_path)
@@ -50,11 +54,14 @@ class Tokenizer:
         self,
         model: str | os.PathLike[str] | None,
         criterion: str | None,
-        dictionary: str | os.PathLike[str] | None,
+        dictionary: str | None,
     ) -> None:
         soft = stream_entries(dictionary, format=JIEBA_OR_TABLE) if dictionary else ()
-        self._loaded = Segmenter(model, criterion, words=self._added.values(), soft_words=soft)
-        self._choice, self.dictionary = (model, criterion), dictionary
+        segmenter = Segmenter(model, criterion, soft_words=soft)
+        segmenter.add_words(self._added.values(), firm=True)
+        # By its folder, which a later change of directory cannot move.
+        self._loaded, self._choice = segmenter, (segmenter.info.folder, criterion)
+        self.dictionary = dictionary
 
     @property
     def _segmenter(self) -> Segmenter:
@@ -102,17 +109,17 @@ class Tokenizer:
         else:
             name = f.name if isinstance(f, io.BufferedReader | io.TextIOWrapper) else "dictionary"
             rows = parse_rows(map(_as_text, f), str(name), format=JIEBA_OR_TABLE)
-        is_word = {row.entry: not row.is_deleted for row in rows}
-        self._add([entry for entry in is_word if is_word[entry]])
-        for entry in is_word:
-            if not is_word[entry]:
+        latest = {row.entry: None if row.is_deleted else tagged_entry(row) for row in rows}
+        self._add(list(filter(None, latest.values())))
+        for entry in latest:
+            if not latest[entry]:
                 self.del_word("".join(entry))
 
     def add_word(self, word: str | bytes, freq: int | None = None, tag: str | None = None) -> None:
         if freq is not None and int(freq) == 0:
             self.del_word(word)
         else:
-            self._add([_as_text(word)])
+            self._add([TaggedWord(_as_text(word), _as_text(tag)) if tag else _as_text(word)])
 
     def del_word(self, word: str | bytes) -> None:
         self._delete(_as_text(word), ())
@@ -128,10 +135,16 @@ class Tokenizer:
 
     def _add(self, entries: Sequence[str | tuple[str, ...]]) -> None:
         with self._lock:
-            self._segmenter.add_words(entries)
+            # A word that is added again without a tag keeps the one it had.
+            entries = [self._with_old_tag(entry) for entry in entries]
+            self._segmenter.add_words(entries, firm=True)
             for entry in entries:
                 self._added["".join(entry)] = entry
                 self._deleted.pop("".join(entry), None)
+
+    def _with_old_tag(self, entry: str | tuple[str, ...]) -> str | tuple[str, ...]:
+        old = self._added.get(entry) if type(entry) is str else None
+        return old if isinstance(old, TaggedWord) else entry
 
     def _delete(self, word: str, parts: tuple[str, ...]) -> None:
         with self._lock:
@@ -149,6 +162,21 @@ class Tokenizer:
                 yield at, at + len(part)
                 at += len(part)
         yield from (space.span() for space in _WHITESPACE.finditer(text, at))
+
+    def _tagged(self, sentence: str | bytes) -> Iterator[tuple[str, str]]:
+        """The words of `cut`, each with its tag as jieba spells it."""
+        text, at = _as_text(sentence), 0
+        for token in self._segmenter.tag(text):
+            if at < token.start:
+                yield from ((space, "x") for space in _WHITESPACE.findall(text, at, token.start))
+            at = token.end
+            if token.text in self._deleted:
+                parts = self._parts(token.text)
+                yield from zip(parts, self._segmenter.tag_words(parts), strict=True)
+            else:
+                is_particle = token.tag == "u"
+                yield token.text, _PARTICLE_TAGS.get(token.text, "u") if is_particle else token.tag
+        yield from ((space, "x") for space in _WHITESPACE.findall(text, at))
 
     def _parts(self, word: str) -> Sequence[str]:
         """The word itself or, if it was deleted, its finest cut or its characters."""
@@ -184,6 +212,10 @@ class Tokenizer:
 
     def __repr__(self) -> str:
         return f"<Tokenizer dictionary={self.dictionary!r}>"
+
+
+def _absolute(path: str | os.PathLike[str] | None) -> str | None:
+    return os.path.abspath(path) if path else None
 
 
 def _as_text(value: str | bytes) -> str:
