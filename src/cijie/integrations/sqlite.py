@@ -1,0 +1,117 @@
+"""Search with SQLite's FTS5, through APSW.
+
+The index holds only what no model decides: a character, a run of letters or a number at each
+position. A query's terms are looked up as phrases of those. FTS5 deletes a row by tokenizing it
+again, so an index that depended on the model or the dictionary would be corrupted by their change.
+"""
+
+from collections.abc import Iterator
+from itertools import chain, groupby, pairwise
+from typing import Any, Literal
+
+from cijie import CijieError, Segmenter, _segmenter
+from cijie.extras import require
+from cijie.text.terms import MAX_TERM_CHARACTERS, find_atoms, joined
+
+require("sqlite", "apsw")
+
+import apsw
+import apsw.fts5
+
+__all__ = ["query", "register"]
+
+MAX_QUERY_CHARACTERS = 1000
+
+
+def register(connection: apsw.Connection) -> None:
+    """Give a connection the tokenizer `cijie` and the function `cijie_highlight`.
+
+    A table takes `tokenize='cijie'`, or `tokenize='cijie keep_script'` to tell scripts apart.
+    """
+    if not isinstance(connection, apsw.Connection):
+        raise TypeError("expected an apsw.Connection: Python's sqlite3 cannot take a tokenizer")
+    connection.register_fts5_tokenizer("cijie", _make_tokenizer)
+    connection.register_fts5_function("cijie_highlight", _highlight)
+
+
+def query(
+    text: str,
+    segmenter: Segmenter | None = None,
+    *,
+    match: Literal["any", "all", "phrase"] = "any",
+) -> str:
+    """What to bind to MATCH in order to search for `text`. Nothing in it becomes FTS5 syntax.
+
+    Args:
+        match: "any" finds the rows with any of its terms, which suits `ORDER BY rank`. "all" finds
+            those with all of its words, and "phrase" those with the text itself.
+    """
+    if match not in ("any", "all", "phrase"):
+        raise CijieError(f"unknown match {match!r}: choose from any, all, phrase")
+    if not isinstance(text, str):
+        raise TypeError(f"expected a str, not {type(text).__name__}")
+    if len(text) > MAX_QUERY_CHARACTERS:
+        raise CijieError(f"a query holds at most {MAX_QUERY_CHARACTERS:,} characters")
+    segmenter = segmenter or _segmenter(None, None)
+    atoms = list(find_atoms(text, False))
+
+    def phrase(start: int, end: int) -> str:
+        # An atom holds no quote.
+        return " ".join(text[a.start : a.end] for a in atoms if start <= a.start < end)
+
+    if match == "phrase":
+        phrases = [phrase(0, len(text))]
+    elif match == "all":
+        phrases = [phrase(token.start, token.end) for token in segmenter.tokenize(text)]
+    else:
+        # A part of an identifier, and Wi-Fi as wifi, are in the index as they are.
+        phrases = [
+            term.text
+            if term.text.isascii() and term.text.isalpha()
+            else phrase(term.start, term.end)
+            for term in segmenter.locate_terms(text)
+        ]
+    operator = " OR " if match == "any" else " AND "
+    return operator.join(f'"{each}"' for each in phrases if each) or '""'
+
+
+@apsw.fts5.StringTokenizer
+def _make_tokenizer(connection: apsw.Connection, arguments: list[str]) -> Any:
+    if arguments not in ([], ["keep_script"]):
+        raise CijieError(f"the tokenizer takes only keep_script, not {' '.join(arguments)}")
+
+    def tokenize(text: str, reason: int, locale: str | None) -> Iterator[tuple[int | str, ...]]:
+        for atom, after in pairwise(chain(find_atoms(text, not arguments), [None])):
+            texts = [atom.text]
+            if atom.kind != "h" and not reason & apsw.FTS5_TOKENIZE_QUERY:
+                texts += [part for part, _, _ in atom.parts]
+                if after and after.is_coupled:
+                    texts.append(joined([atom, after]))
+            yield atom.start, atom.end, *(each[:MAX_TERM_CHARACTERS] for each in texts)
+
+    return tokenize
+
+
+def _highlight(api: apsw.FTS5ExtensionApi, column: Any, before: Any, after: Any) -> str:
+    """As FTS5's `highlight`, but where a word is found, its characters are not marked elsewhere."""
+    found = {
+        tokens: offsets
+        for number, tokens in enumerate(api.phrases)
+        if (offsets := api.phrase_column_offsets(number, column))
+    }
+    in_words = {(token,) for tokens in found if len(tokens) > 1 for token in tokens}
+    marked = {
+        offset + step
+        for tokens in found.keys() - in_words
+        for offset in found[tokens]
+        for step in range(len(tokens))
+    }
+    data, pieces, at = api.column_text(column), [], 0
+    spans: Any = api.tokenize(data, None, include_colocated=False)
+    for is_marked, run in groupby(enumerate(spans), lambda item: item[0] in marked):
+        if is_marked:
+            stretch = [span for _, span in run]
+            start, end = stretch[0][0], stretch[-1][1]
+            pieces += [data[at:start].decode(), f"{before}{data[start:end].decode()}{after}"]
+            at = end
+    return "".join(pieces) + data[at:].decode()

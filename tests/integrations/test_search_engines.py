@@ -1,0 +1,108 @@
+"""Real engines index, rank, match phrases and highlight."""
+
+import apsw
+import pytest
+import tantivy
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import texts
+from whoosh import fields, highlight, index, qparser
+
+import cijie
+from cijie.integrations import sqlite
+from cijie.jieba.analyse import ChineseAnalyzer
+
+DOCUMENTS = [
+    "😀他们在北京大学学习中文。",
+    "北京有很多大学，东京的北边也有。",
+    "這個軟體可以管理資料庫，也支援Ｃ＋＋。",
+    "Testing getUserName on the N95 phones",
+    "今天的天气不错",
+]
+BEST = {"北京大学": 0, "数据 资料库": 2, "c++": 2, "user": 3, "n95": 3, "天氣怎麼樣": 4}
+
+
+def fts5(documents, tokenizer="cijie"):
+    connection = apsw.Connection(":memory:")
+    sqlite.register(connection)
+    connection.execute(f"CREATE VIRTUAL TABLE notes USING fts5(body, tokenize='{tokenizer}')")
+    connection.executemany("INSERT INTO notes(rowid, body) VALUES (?, ?)", enumerate(documents))
+    return connection
+
+
+def search(connection, text, match="any"):
+    statement = "SELECT rowid, cijie_highlight(notes, 0, '[', ']') FROM notes(?) ORDER BY rank"
+    return dict(connection.execute(statement, [sqlite.query(text, match=match)]))
+
+
+def test_sqlite_ranks_matches_and_highlights():
+    connection = fts5(DOCUMENTS)
+    assert {text: next(iter(search(connection, text))) for text in BEST} == BEST
+    assert search(connection, "北京大学", "phrase") == {0: "😀他们在[北京大学]学习中文。"}
+    assert search(connection, "大学 北京", "all")[1] == "[北京]有很多[大学]，东京的北边也有。"
+    assert search(connection, "软体") == {2: DOCUMENTS[2].replace("軟體", "[軟體]")}
+    assert not search(fts5(DOCUMENTS, "cijie keep_script"), "软体")
+    connection.execute("DELETE FROM notes WHERE rowid = 0")
+    connection.execute("INSERT INTO notes(notes) VALUES ('integrity-check')")
+    assert not search(connection, "北京大学", "phrase")
+
+
+@pytest.mark.parametrize("text", ['"', "天气 NOT 不错", "body:天气*", "NEAR(天气", "^天气 AND", ""])
+def test_a_query_never_becomes_sqlites_syntax(text):
+    assert list(search(fts5(DOCUMENTS), text)) == ([4] if "天气" in text else [])
+
+
+# SQLite takes no lone surrogates.
+@given(texts.map(lambda text: text.encode(errors="ignore").decode()), st.data())
+def test_sqlite_finds_a_text_by_itself(text, data):
+    match = data.draw(st.sampled_from(["any", "all", "phrase"]))
+    assert bool(search(fts5([text]), text, match)) == bool(cijie.terms(text))
+
+
+class Brackets(highlight.Formatter):
+    def format_token(self, text, token, replace=False):
+        return f"[{text[token.startchar : token.endchar]}]"
+
+
+@pytest.fixture(scope="module")
+def whoosh_search(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("whoosh")
+    body = fields.TEXT(stored=True, analyzer=ChineseAnalyzer())
+    with index.create_in(folder, fields.Schema(body=body)).writer() as writer:
+        for text in DOCUMENTS:
+            writer.add_document(body=text)
+    reopened = index.open_dir(folder)
+
+    def run(text, group=qparser.AndGroup):
+        with reopened.searcher() as searcher:
+            hits = searcher.search(
+                qparser.QueryParser("body", reopened.schema, group=group).parse(text)
+            )
+            hits.formatter, hits.fragmenter = Brackets(), highlight.WholeFragmenter()
+            return {hit.docnum: hit.highlights("body") for hit in hits}
+
+    return run
+
+
+def test_whoosh_ranks_matches_and_highlights(whoosh_search):
+    assert {text: next(iter(whoosh_search(text, qparser.OrGroup))) for text in BEST} == BEST
+    assert whoosh_search("北京的大学")[1] == "[北京]有很多[大学]，东京的北边也有。"
+    assert whoosh_search("资料库") == {2: DOCUMENTS[2].replace("資料庫", "[資料庫]")}
+    assert whoosh_search("phone") == {3: DOCUMENTS[3].replace("phones", "[phones]")}
+    assert list(whoosh_search('"在北京大学"')) == [0]
+    assert list(whoosh_search('"on the N95"')) == [3]
+    assert not whoosh_search('"大学北京"')
+
+
+def test_tantivy_ranks_terms_between_spaces():
+    builder = tantivy.SchemaBuilder().add_text_field("terms", tokenizer_name="whitespace")
+    engine = tantivy.Index(builder.add_integer_field("id", stored=True).build())
+    writer = engine.writer(num_threads=1)
+    for number, text in enumerate(DOCUMENTS):
+        writer.add_document(tantivy.Document(id=number, terms=" ".join(cijie.terms(text))))
+    writer.commit()
+    engine.reload()
+    searcher = engine.searcher()
+    for text, best in BEST.items():
+        query = engine.parse_query(" ".join(cijie.terms(text)), ["terms"])
+        assert searcher.doc(searcher.search(query, 1).hits[0][1])["id"] == [best]
