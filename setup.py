@@ -99,6 +99,9 @@ class BuildCore(build_ext):
         # Some Pythons build extensions at -O2, which leaves the loops unvectorised.
         is_msvc = self.compiler.compiler_type == "msvc"
         flags = ["/std:c11", "/utf-8"] if is_msvc else ["-std=c11", "-O3", "-fvisibility=hidden"]
+        if self.compiler.compiler_type == "mingw32":
+            # GCC for Windows does not align the stack for AVX, and spills as if it did.
+            flags.append("-Wa,-muse-unaligned-vector-move")
         extension.extra_compile_args[:0] = flags
         super().build_extension(extension)
 
