@@ -34,6 +34,15 @@ def test_stop_words_and_statistics_of_ones_own():
     assert phrases(text, 1, idf={"苹果": 12, "香蕉": 0.1}) == ["苹果"]
 
 
+@pytest.mark.parametrize("stop_word", ["神经网络", "神經網絡"])
+def test_a_stop_word_that_is_cut_in_two_stays_out_of_longer_phrases(stop_word):
+    segmenter = cijie.Segmenter(words=["卷积", "神经", "网络"])
+    assert "卷积神经网络" in phrases(ARTICLE, segmenter=segmenter)
+    found = phrases(ARTICLE, segmenter=segmenter, stop_words=[stop_word])
+    assert len(found) == 10
+    assert not [phrase for phrase in found if "神经网络" in phrase]
+
+
 def test_an_extractor_can_be_pickled():
     extractor = cijie.KeywordExtractor(stop_words=["图像"])
     assert pickle.loads(pickle.dumps(extractor)).extract(ARTICLE) == extractor.extract(ARTICLE)

@@ -2,6 +2,8 @@
 
 import operator
 import os
+from bisect import bisect_left
+from itertools import combinations
 from typing import Any
 
 from cijie.analysis.word_files import Idf, StopWords, as_idf, as_stop_words
@@ -11,6 +13,7 @@ from cijie.models.keywords.choosing import Keyword, choose, find_title, pool_siz
 from cijie.models.keywords.loading import load_keyword_model
 from cijie.models.tagger.tagsets import PKU
 from cijie.segmenter import Segmenter
+from cijie.text.tokens import TaggedToken
 
 MAX_KEYWORDS = 1000
 MAX_CHARACTERS = 5_000_000
@@ -43,7 +46,9 @@ class KeywordExtractor:
         self._folder = None if model is None else named_companion(model, KEYWORDS)
         self._load()
         own_idf = {} if idf is None else as_idf(idf)
-        self._own = self._model.own_words(own_idf, as_stop_words(stop_words))
+        stop_words = as_stop_words(stop_words)
+        self._own = self._model.own_words(own_idf, stop_words)
+        self._stop_words = frozenset(self._model.fold(word.strip()) for word in stop_words)
 
     def extract(self, text: str, n: int = 10) -> list[Keyword]:
         """At most `n` phrases of `text`, the best first."""
@@ -53,7 +58,15 @@ class KeywordExtractor:
             raise CijieError(f"a text for keywords has at most {MAX_CHARACTERS:,} characters")
         tokens = self._segmenter.tag(text, PKU)
         ranked = self._model.ranker.rank(text, tokens, find_title(text), self._own, pool_size(n))
+        if self._stop_words:
+            ranked = [r for r in ranked if not self._holds_stop_word(text, tokens, r[0], r[1])]
         return choose(text, ranked, n)
+
+    def _holds_stop_word(self, text: str, tokens: list[TaggedToken], start: int, end: int) -> bool:
+        """The ranker misses a stop word that was cut into several words of a longer phrase."""
+        first, last = (bisect_left(tokens, at, key=lambda t: t.start) for at in (start, end))
+        runs = (text[a.start : b.end] for a, b in combinations(tokens[first:last], 2))
+        return not self._stop_words.isdisjoint(map(self._model.fold, runs))
 
     def _load(self) -> None:
         folder = self._folder or find_companion(self._segmenter.info, KEYWORDS)

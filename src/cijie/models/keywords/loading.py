@@ -28,12 +28,16 @@ class KeywordModel:
     def _folds(self) -> dict[int, int]:
         return fold_map(self._weights.folds)
 
+    def fold(self, text: str) -> str:
+        """Narrow, lower-case and Simplified, as the ranker compares words."""
+        return text.translate(self._folds)
+
     def own_words(self, idf: Mapping[str, float], stop_words: Iterable[str]) -> OwnWords:
         rarities = {word: stored_rarity(value) for word, value in idf.items()}
         rarities |= dict.fromkeys(map(str.strip, stop_words), STOP_RARITY)
         # Of words that fold alike, a stop word comes last and so wins.
         ordered = sorted(rarities, key=rarities.__getitem__)
-        by_key = {key_of(word.translate(self._folds)) >> 32: rarities[word] for word in ordered}
+        by_key = {key_of(self.fold(word)) >> 32: rarities[word] for word in ordered}
         keys = sorted(by_key)
         return array("I", keys).tobytes(), bytes(map(by_key.__getitem__, keys))
 
