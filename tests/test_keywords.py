@@ -6,6 +6,7 @@ from samples import ARTICLE, texts
 
 import cijie
 from cijie.analysis.word_files import read_idf, read_stop_words
+from cijie.models.keywords.choosing import find_title
 
 
 def phrases(*arguments, **options):
@@ -46,6 +47,11 @@ def test_a_stop_word_that_is_cut_in_two_stays_out_of_longer_phrases(stop_word):
 def test_an_extractor_can_be_pickled():
     extractor = cijie.KeywordExtractor(stop_words=["图像"])
     assert pickle.loads(pickle.dumps(extractor)).extract(ARTICLE) == extractor.extract(ARTICLE)
+
+
+def test_blank_lines_are_no_title():
+    assert find_title("     \n天气很好。") == (0, 0)
+    assert find_title("     \n 今天的天气\n很好。") == (7, 12)
 
 
 def test_limits():

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cijie.text.gaps import SCORE_SCALE, Span
 
 _MAX_TITLE_CHARACTERS = 80
-_FIRST_LINE = re.compile(rf"\s*([^。\n]{{4,{_MAX_TITLE_CHARACTERS}}})\n\s*\S")
+_FIRST_LINE = re.compile(rf"\s*+([^。\n]{{4,{_MAX_TITLE_CHARACTERS}}})\n\s*\S")
 _AFTER_THE_END = re.compile(r"[。.！？!?]\s+([^。\n]{4,}[^。.！？!?\s])\s*\Z")
 _OVERLAP_PENALTY = 2 * SCORE_SCALE
 
