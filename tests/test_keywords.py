@@ -63,7 +63,13 @@ def test_limits():
 
 @pytest.mark.parametrize(
     "text",
-    ["模型 7.5\n图像 3\n", '\ufeffword,idf\r\n模型,7.5\r\n\r\n"图像",3', "模型\t7.5\n图像\t3e0"],
+    [
+        "模型 7.5\n图像 3\n",
+        '\ufeffword,idf\r\n模型,7.5\r\n\r\n"图像",3',
+        "模型\t7.5\n图像\t3e0",
+        "模型,7.5,\n,,\n图像,3,\n,,\n",
+        ";\nword;idf\n模型;7.5\n图像;3\n",
+    ],
 )
 def test_idf_files_as_people_save_them(text, tmp_path):
     (tmp_path / "idf.txt").write_bytes(text.encode())

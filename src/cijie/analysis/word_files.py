@@ -34,7 +34,8 @@ def read_idf(path: str | os.PathLike[str], encoding: str = "utf-8") -> dict[str,
     idf: dict[str, float] = {}
     may_be_heading = True
     for number, line in enumerate(read_lines(Path(path), encoding), 1):
-        if not (line := line.lstrip("\ufeff").strip()):
+        # A spreadsheet writes its empty cells too.
+        if not (line := line.lstrip("\ufeff").strip().rstrip(",; \t")):
             continue
         found = _IDF_LINE.fullmatch(line) if len(line) <= _MAX_LINE_CHARACTERS else None
         has_more = found and re.search(rf"\t|[\s,;]{_NUMBER}$", found[1])
