@@ -47,6 +47,34 @@ def test_sqlite_ranks_matches_and_highlights():
     assert not search(connection, "北京大学", "phrase")
 
 
+@pytest.mark.parametrize(
+    ("text", "match", "marked"),
+    [
+        ("wifi", "any", "用[Wi-Fi]上网"),
+        ("wi", "any", "用[Wi]-Fi上网"),
+        ("user", "any", "用[getUser]2上网"),
+        ("北京 大学", "all", "我在[北京]。\n[大学]很多"),
+        ("北京 大学", "phrase", "我在[北京，大学]很多"),
+    ],
+)
+def test_sqlite_marks_what_matched(text, match, marked):
+    document = marked.replace("[", "").replace("]", "")
+    assert search(fts5([document]), text, match) == {0: marked}
+
+
+def test_sqlite_has_nothing_to_mark_without_content():
+    connection = apsw.Connection(":memory:")
+    sqlite.register(connection)
+    connection.execute("CREATE VIRTUAL TABLE notes USING fts5(body, tokenize='cijie', content='')")
+    connection.execute("INSERT INTO notes VALUES ('天气')")
+    assert search(connection, "天气") == {1: ""}
+
+
+def test_sqlite_writes_nothing_for_a_null_mark():
+    statement = "SELECT cijie_highlight(notes, 0, '>', NULL) FROM notes('天')"
+    assert fts5(["天气"]).execute(statement).get == ">天气"
+
+
 @pytest.mark.parametrize("text", ['"', "天气 NOT 不错", "body:天气*", "NEAR(天气", "^天气 AND", ""])
 def test_a_query_never_becomes_sqlites_syntax(text):
     assert list(search(fts5(DOCUMENTS), text)) == ([4] if "天气" in text else [])

@@ -6,7 +6,7 @@ again, so an index that depended on the model or the dictionary would be corrupt
 """
 
 from collections.abc import Iterator
-from itertools import chain, groupby, pairwise
+from itertools import chain, pairwise
 from typing import Any, Literal
 
 from cijie import CijieError, Segmenter, _segmenter
@@ -100,18 +100,31 @@ def _highlight(api: apsw.FTS5ExtensionApi, column: Any, before: Any, after: Any)
         if (offsets := api.phrase_column_offsets(number, column))
     }
     in_words = {(token,) for tokens in found if len(tokens) > 1 for token in tokens}
-    marked = {
-        offset + step
-        for tokens in found.keys() - in_words
-        for offset in found[tokens]
-        for step in range(len(tokens))
-    }
-    data, pieces, at = api.column_text(column), [], 0
-    spans: Any = api.tokenize(data, None, include_colocated=False)
-    for is_marked, run in groupby(enumerate(spans), lambda item: item[0] in marked):
-        if is_marked:
-            stretch = [span for _, span in run]
-            start, end = stretch[0][0], stretch[-1][1]
-            pieces += [data[at:start].decode(), f"{before}{data[start:end].decode()}{after}"]
-            at = end
+    data = api.column_text(column)
+    atoms: Any = api.tokenize(data, None)
+    matches = []
+    for tokens in found.keys() - in_words:
+        for first in found[tokens]:
+            if (last := first + len(tokens) - 1) >= len(atoms):
+                continue  # The table keeps no content, or its content has changed.
+            # The wifi of Wi-Fi stands at the position of wi, and covers the next atom too.
+            own, *others = atoms[last][2:]
+            last += any(tokens[-1] == other and len(other) > len(own) for other in others)
+            matches.append((atoms[first][0], atoms[last][1]))
+    before, after = ("" if mark is None else mark for mark in (before, after))
+    pieces, at = [], 0
+    for start, end in _merged(matches):
+        pieces += [data[at:start].decode(), f"{before}{data[start:end].decode()}{after}"]
+        at = end
     return "".join(pieces) + data[at:].decode()
+
+
+def _merged(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """In order, with those that touch or overlap made one."""
+    merged: list[tuple[int, int]] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
