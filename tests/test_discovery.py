@@ -37,6 +37,8 @@ def test_counts_are_those_of_the_text(lines):
 def test_bad_arguments():
     with pytest.raises(TypeError, match="put it in a list"):
         cijie.discover(STORY[0])
+    with pytest.raises(TypeError, match="expected a Segmenter, not int"):
+        cijie.discover(STORY, 3)
     with pytest.raises(cijie.CijieError, match="1 or more"):
         cijie.discover(STORY, min_count=0)
 

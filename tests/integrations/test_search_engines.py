@@ -80,6 +80,11 @@ def test_a_query_never_becomes_sqlites_syntax(text):
     assert list(search(fts5(DOCUMENTS), text)) == ([4] if "天气" in text else [])
 
 
+def test_a_match_in_the_segmenters_place_is_named():
+    with pytest.raises(TypeError, match="match= is a keyword"):
+        sqlite.query("天气", "phrase")
+
+
 # SQLite takes no lone surrogates.
 @given(texts.map(lambda text: text.encode(errors="ignore").decode()), st.data())
 def test_sqlite_finds_a_text_by_itself(text, data):

@@ -50,6 +50,10 @@ def query(
         raise CijieError(f"unknown match {match!r}: choose from any, all, phrase")
     if not isinstance(text, str):
         raise TypeError(f"expected a str, not {type(text).__name__}")
+    if not isinstance(segmenter, Segmenter | None):
+        raise TypeError(
+            f"expected a Segmenter, not {type(segmenter).__name__}: match= is a keyword"
+        )
     if len(text) > MAX_QUERY_CHARACTERS:
         raise CijieError(f"a query holds at most {MAX_QUERY_CHARACTERS:,} characters")
     segmenter = segmenter or _segmenter(None, None)

@@ -40,6 +40,8 @@ def survey(texts: Iterable[str], segmenter: Segmenter) -> Survey | None:
 
 
 def discover(texts: Iterable[str], segmenter: Segmenter, min_count: int) -> dict[str, int]:
+    if not isinstance(segmenter, Segmenter):
+        raise TypeError(f"expected a Segmenter, not {type(segmenter).__name__}")
     if min_count < 1:
         raise CijieError("the least count must be 1 or more")
     if not (found := survey(texts, segmenter)):
