@@ -124,6 +124,14 @@ def test_added_words_spare_their_neighbours():
     assert tokenizer.lcut("中国人民的目的") == ["中国", "人民", "的", "目的"]
 
 
+def test_an_open_dictionary_in_another_encoding_is_named(tmp_path):
+    (tmp_path / "words.txt").write_text("abc\n围炉煮茶\n", "gbk")
+    # jieba raises a ValueError too.
+    refusal = pytest.raises(ValueError, match=r"words\.txt, line 2: not valid UTF-8")
+    with (tmp_path / "words.txt").open("rb") as file, refusal:
+        cijie.jieba.Tokenizer().load_userdict(file)
+
+
 def test_a_relative_dictionary_survives_a_change_of_directory(tmp_path, monkeypatch):
     (tmp_path / "words.txt").write_text("北京大学 9\n", "utf-8")
     monkeypatch.chdir(tmp_path)

@@ -10,6 +10,7 @@ from typing import IO, Any
 from cijie import Segmenter
 from cijie.dictionaries.reading import JIEBA_OR_TABLE, parse_rows, read_rows, stream_entries
 from cijie.dictionaries.rows import tagged_entry
+from cijie.errors import CijieError
 from cijie.text.dictionary import TaggedWord
 
 _Span = tuple[int, int]
@@ -108,7 +109,7 @@ class Tokenizer:
             rows = read_rows(f, format=JIEBA_OR_TABLE)
         else:
             name = f.name if isinstance(f, io.BufferedReader | io.TextIOWrapper) else "dictionary"
-            rows = parse_rows(map(_as_text, f), str(name), format=JIEBA_OR_TABLE)
+            rows = parse_rows(_decoded(f, str(name)), str(name), format=JIEBA_OR_TABLE)
         latest = {row.entry: None if row.is_deleted else tagged_entry(row) for row in rows}
         self._add(list(filter(None, latest.values())))
         for entry in latest:
@@ -216,6 +217,14 @@ class Tokenizer:
 
 def _absolute(path: str | os.PathLike[str] | None) -> str | None:
     return os.path.abspath(path) if path else None
+
+
+def _decoded(lines: Iterable[str | bytes], name: str) -> Iterator[str]:
+    for number, line in enumerate(lines, 1):
+        try:
+            yield _as_text(line)
+        except UnicodeDecodeError:
+            raise CijieError(f"{name}, line {number}: not valid UTF-8; save it as UTF-8") from None
 
 
 def _as_text(value: str | bytes) -> str:
