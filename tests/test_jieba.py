@@ -132,6 +132,14 @@ def test_an_open_dictionary_in_another_encoding_is_named(tmp_path):
         cijie.jieba.Tokenizer().load_userdict(file)
 
 
+def test_a_word_is_the_same_with_its_lines_end():
+    tokenizer = cijie.jieba.Tokenizer()
+    tokenizer.del_word("我们\n")
+    assert tokenizer.lcut("我们") == ["我", "们"]
+    tokenizer.add_word("我们\r\n")
+    assert tokenizer.lcut("我们") == ["我们"]
+
+
 def test_a_relative_dictionary_survives_a_change_of_directory(tmp_path, monkeypatch):
     (tmp_path / "words.txt").write_text("北京大学 9\n", "utf-8")
     monkeypatch.chdir(tmp_path)

@@ -117,13 +117,14 @@ class Tokenizer:
                 self.del_word("".join(entry))
 
     def add_word(self, word: str | bytes, freq: int | None = None, tag: str | None = None) -> None:
+        word = _as_word(word)
         if freq is not None and int(freq) == 0:
             self.del_word(word)
         else:
-            self._add([TaggedWord(_as_text(word), _as_text(tag)) if tag else _as_text(word)])
+            self._add([TaggedWord(word, _as_text(tag)) if tag else word])
 
     def del_word(self, word: str | bytes) -> None:
-        self._delete(_as_text(word), ())
+        self._delete(_as_word(word), ())
 
     def suggest_freq(self, segment: str | Sequence[str], tune: bool = False) -> int:
         """Returns what `add_word` takes for the same effect: 1 to join, 0 to split."""
@@ -225,6 +226,13 @@ def _decoded(lines: Iterable[str | bytes], name: str) -> Iterator[str]:
             yield _as_text(line)
         except UnicodeDecodeError:
             raise CijieError(f"{name}, line {number}: not valid UTF-8; save it as UTF-8") from None
+
+
+def _as_word(value: str | bytes) -> str:
+    """Stripped, as the Segmenter stores it: programs pass a file's lines with their ends."""
+    if not isinstance(value, str | bytes):
+        raise TypeError(f"a word is a str, not {value!r:.40}")
+    return _as_text(value).strip()
 
 
 def _as_text(value: str | bytes) -> str:
