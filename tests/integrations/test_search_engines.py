@@ -122,7 +122,8 @@ def test_whoosh_ranks_matches_and_highlights(whoosh_search):
     assert whoosh_search("北京的大学")[1] == "[北京]有很多[大学]，东京的北边也有。"
     assert whoosh_search("资料库") == {2: DOCUMENTS[2].replace("資料庫", "[資料庫]")}
     assert whoosh_search("phone") == {3: DOCUMENTS[3].replace("phones", "[phones]")}
-    assert list(whoosh_search('"在北京大学"')) == [0]
+    assert whoosh_search('"在北京大学"') == {0: "😀他们[在北京大学]学习中文。"}
+    assert whoosh_search('"京大" 他')[0] == "😀[他]们在北[京大]学学习中文。"
     assert list(whoosh_search('"on the N95"')) == [3]
     assert not whoosh_search('"大学北京"')
 

@@ -1,14 +1,15 @@
 """jieba's analyzer for Whoosh, on cijie's search terms."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
-from itertools import groupby
+from itertools import pairwise
 from typing import Any
 
 import cijie.jieba
 from cijie import Segmenter, Term
 from cijie.extras import require
 from cijie.jieba.analyse.tfidf import ENGLISH_STOP_WORDS
-from cijie.text.terms import find_atoms
+from cijie.text.terms import find_atoms, joined
 
 require("whoosh", "whoosh")
 
@@ -41,24 +42,26 @@ class ChineseTokenizer(Tokenizer):  # type: ignore[misc]
     ) -> Iterator[Any]:
         segmenter = cijie.jieba.dt._segmenter
         # Whoosh's highlighter keeps stop words, and of its queries only a phrase asks for offsets.
-        if chars and not removestops:
-            terms = _for_highlighting(segmenter.locate_terms(text))
-        elif mode != "query":
-            terms = segmenter.locate_terms(text)
-        elif chars:
-            terms = [next(own) for _, own in groupby(segmenter.locate_terms(text), _position)]
+        if mode != "query" or (chars and not removestops):
+            terms = _for_index(segmenter, text)
         else:
-            terms = self._for_query(segmenter, text)
+            terms = _for_phrase(text) if chars else self._for_query(segmenter, text)
         token = Token(positions, chars, removestops=removestops, mode=mode)
+        marked = None
         for term in terms:
+            # The highlighter merges overlapping matches only if no other token comes between them.
+            if term.position == marked:
+                continue
             token.text, token.original = term.text, text[term.start : term.end]
-            token.pos, token.boost, token.stopped = start_pos + term.position, 1.0, False
+            token.pos, token.boost = start_pos + term.position, 1.0
             token.startchar, token.endchar = start_char + term.start, start_char + term.end
+            token.stopped = token.matched = False
             yield token
+            marked = term.position if token.matched else None
 
     def _for_query(self, segmenter: Segmenter, text: str) -> list[Term]:
         """Whoosh requires every term, so these are only the ones that no cut of a text loses."""
-        terms, found = _by_span(segmenter.locate_terms(text)), []
+        terms, found = {(t.start, t.end): t for t in _for_index(segmenter, text)}, []
         for word in segmenter.tokenize(text):
             spans = [
                 (word.start + a.start, word.start + a.end) for a in find_atoms(word.text, False)
@@ -74,21 +77,28 @@ class ChineseTokenizer(Tokenizer):  # type: ignore[misc]
         return found
 
 
-def _position(term: Term) -> int:
-    return term.position
+def _chain(text: str) -> list[Term]:
+    """At each position, the pair of ideographs that starts there, or else the atom."""
+    chain = []
+    for position, (atom, after) in enumerate(pairwise([*find_atoms(text, True), None])):
+        assert atom
+        is_pair = after and atom.kind == after.kind == "h" and atom.end == after.start
+        atoms = [atom, after] if after and is_pair else [atom]
+        chain.append(Term(joined(atoms), atom.start, atoms[-1].end, position))
+    return chain
 
 
-def _by_span(terms: list[Term]) -> dict[tuple[int, int], Term]:
-    return {(term.start, term.end): term for term in terms}
+def _for_index(segmenter: Segmenter, text: str) -> list[Term]:
+    """The chain, which phrases need whole, leads the other terms at each position."""
+    chain, terms = _chain(text), segmenter.locate_terms(text)
+    rest = (Counter(terms) - Counter(chain)).elements()
+    return sorted([*chain, *rest], key=lambda term: term.position)
 
 
-def _for_highlighting(terms: list[Term]) -> list[Term]:
-    """Whoosh merges overlapping matches only if they come in a row, as a word's pairs then do."""
-    keyed, stretch, reach = [], 0, 0
-    for term in terms:
-        stretch, reach = stretch + (term.start >= reach), max(reach, term.end)
-        keyed.append(((stretch, term.end - term.start != 2), term))
-    return [term for _, term in sorted(keyed, key=lambda item: item[0])]
+def _for_phrase(text: str) -> list[Term]:
+    """A last ideograph is in the pair before it. By itself, it would be highlighted everywhere."""
+    chain = _chain(text)
+    return chain[:-1] if len(chain) > 1 and chain[-2].end == chain[-1].end else chain
 
 
 def ChineseAnalyzer(
