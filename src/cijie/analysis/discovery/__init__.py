@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+from tqdm import tqdm
 
 from cijie.analysis.discovery.blocks import MAX_WORD_CHARACTERS, reread_blocks, score_blocks
 from cijie.analysis.discovery.candidates import find_candidates
@@ -33,8 +34,14 @@ def survey(texts: Iterable[str], segmenter: Segmenter) -> Survey | None:
         if not is_new.any():
             return None
         evidence = Evidence(candidates[is_new])
-        for block in reread_blocks(spool):
-            evidence.add(block)
+        n_bytes = spool.tell()
+        # The caller can follow the first reading through `texts`, but not this one.
+        with tqdm(
+            total=n_bytes, unit="B", unit_scale=True, delay=2, leave=False, disable=None
+        ) as bar:
+            for block in reread_blocks(spool):
+                evidence.add(block)
+                bar.update(spool.tell() - bar.n)
     strings = evidence.candidates.view(f"U{MAX_WORD_CHARACTERS}").ravel().tolist()
     return Survey(strings, evidence.counts[0], describe(evidence, facts[is_new]))
 
