@@ -50,6 +50,12 @@ def test_tokens_add_up_to_the_text(tokenizer):
         list(tokenizer.tokenize(b"bytes"))
 
 
+def test_initialization_can_be_checked(tokenizer):
+    assert not tokenizer.initialized
+    tokenizer.check_initialized()
+    assert tokenizer.initialized
+
+
 def test_search_and_full_modes(tokenizer):
     tokenizer.add_word("北京大学")
     assert tokenizer.lcut_for_search("在 北京大学") == ["在", " ", "北京", "大学", "北京大学"]

@@ -48,6 +48,13 @@ class Tokenizer:
             if dictionary or not self._loaded:
                 self._load(*self._choice, _absolute(dictionary) or self.dictionary)
 
+    @property
+    def initialized(self) -> bool:
+        return self._loaded is not None
+
+    def check_initialized(self) -> None:
+        self.initialize()
+
     def set_dictionary(self, dictionary_path: str | os.PathLike[str]) -> None:
         self.initialize(dictionary_path)
 
