@@ -11,6 +11,8 @@ _MAX_TITLE_CHARACTERS = 80
 _FIRST_LINE = re.compile(rf"\s*+([^。\n]{{4,{_MAX_TITLE_CHARACTERS}}})\n\s*\S")
 _AFTER_THE_END = re.compile(r"[。.！？!?]\s+([^。\n]{4,}[^。.！？!?\s])\s*\Z")
 _OVERLAP_PENALTY = 2 * SCORE_SCALE
+# Chosen on dev: how often a piece must stand in one phrase, and by how much it may lead that phrase.
+_MIN_PIECE_COUNT, _MAX_PIECE_LEAD = 3, 1 * SCORE_SCALE
 
 
 class Keyword(NamedTuple):
@@ -36,10 +38,9 @@ def choose(text: str, ranked: Iterable[tuple[int, int, int]], n: int) -> list[Ke
     """The best n, once a phrase that holds a better one, or lies in it, has been marked down."""
     distinct: list[str] = []
     scored = []
-    for start, end, score in ranked:
+    for phrase, start, score in _without_pieces(text, ranked):
         if len(distinct) == n:
             break
-        phrase = text[start:end]
         for other in distinct:
             if phrase in other or other in phrase:
                 score -= _OVERLAP_PENALTY
@@ -52,3 +53,19 @@ def choose(text: str, ranked: Iterable[tuple[int, int, int]], n: int) -> list[Ke
         Keyword(phrase, math.exp((scored[0][0] - cost) / SCORE_SCALE))
         for cost, _, phrase in scored[:n]
     ]
+
+
+def _without_pieces(
+    text: str, ranked: Iterable[tuple[int, int, int]]
+) -> list[tuple[str, int, int]]:
+    """Drop 神经网络 from a text that only ever has it, and often, in 卷积神经网络."""
+    found = [(text[start:end], start, score) for start, end, score in ranked]
+    common = [(p, n, score) for p, _, score in found if (n := text.count(p)) >= _MIN_PIECE_COUNT]
+    pieces = {
+        piece
+        for piece, count, score in common
+        for whole, its_count, its_score in common
+        if count == its_count and score - its_score < _MAX_PIECE_LEAD
+        if piece != whole and piece in whole
+    }
+    return [item for item in found if item[0] not in pieces] if pieces else found
