@@ -59,13 +59,23 @@ def test_jsonl_offsets_count_characters_of_the_line(succeed):
         assert [line[start:end] for start, end in record["offsets"]] == record["words"]
 
 
-@pytest.mark.parametrize("encoding", ["gb18030", "utf-16"])
-def test_another_encoding_must_be_named(succeed, fail, source, encoding):
-    source.write_text(LINE, encoding)
-    assert "in.txt, line 1: not valid utf-8; name the text's encoding with --encoding" in fail(
-        "cut", "in.txt"
-    )
-    assert succeed("cut", "in.txt", "--encoding", encoding) == cut(LINE)
+def test_another_encoding_must_be_named(succeed, fail, source):
+    source.write_text(LINE, "gb18030")
+    message = fail("cut", "in.txt")
+    assert "in.txt, line 1: not valid utf-8" in message
+    assert "--encoding gb18030" in message
+    assert succeed("cut", "in.txt", "--encoding", "gb18030") == cut(LINE)
+
+
+def test_a_bom_names_the_encoding(succeed, source):
+    source.write_text(LINE, "utf-16")
+    assert succeed("cut", "in.txt") == cut(LINE)
+
+
+def test_gzip_on_standard_input_is_called_so(fail, source):
+    source.write_bytes(gzip.compress(LINE.encode()))
+    with source.open("rb") as packed:
+        assert "standard input: not text, but gzip data" in fail("cut", stdin=packed)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +86,7 @@ def test_another_encoding_must_be_named(succeed, fail, source, encoding):
         (["."], "a folder"),
         (["-c", "nope"], "ctb6"),
         (["-m", "nope"], "nope"),
-        (["--encoding", "nope"], "'nope' is not a known text encoding"),
+        (["--encoding", "nope"], "--encoding nope: not a known text encoding"),
         (["-o", "absent/out.txt"], "absent/out.txt: No such file"),
         (["-o", "absent/"], "absent/: a folder"),
         (["-o", "."], ".: a folder"),
