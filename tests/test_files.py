@@ -3,8 +3,6 @@ import gzip
 import io
 import lzma
 import os
-import re
-import stat
 
 import pytest
 from hypothesis import given
@@ -117,10 +115,11 @@ def test_atomic_path_replaces_at_the_end_and_keeps_the_mode(tmp_path):
     path = tmp_path / "out.txt"
     path.write_text("old")
     path.chmod(0o640)
+    mode = path.stat().st_mode  # Windows keeps less of it.
     with atomic_path(path) as temporary:
         temporary.write_text("new")
         assert (temporary.suffix, path.read_text()) == (".txt", "old")
-    assert (path.read_text(), stat.S_IMODE(path.stat().st_mode)) == ("new", 0o640)
+    assert (path.read_text(), path.stat().st_mode) == ("new", mode)
     assert os.listdir(tmp_path) == ["out.txt"]
 
 
@@ -148,5 +147,6 @@ def test_atomic_path_takes_the_longest_names(tmp_path):
 
 def test_atomic_path_errors_name_the_real_path(tmp_path):
     path = tmp_path / "absent" / "out.txt"
-    with pytest.raises(OSError, match=re.escape(str(path))), atomic_path(path) as temporary:
+    with pytest.raises(FileNotFoundError) as caught, atomic_path(path) as temporary:
         temporary.touch()
+    assert caught.value.filename == str(path)

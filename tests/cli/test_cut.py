@@ -81,13 +81,13 @@ def test_gzip_on_standard_input_is_called_so(fail, source):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["absent.txt"], "absent.txt: No such file"),
+        (["absent.txt"], "absent.txt: No such file" if os.name == "posix" else "absent.txt: "),
         ([LINE], "pipe it in"),
         (["."], "a folder"),
         (["-c", "nope"], "ctb6"),
         (["-m", "nope"], "nope"),
         (["--encoding", "nope"], "--encoding nope: not a known text encoding"),
-        (["-o", "absent/out.txt"], "absent/out.txt: No such file"),
+        (["-o", "absent/out.txt"], f"absent{os.sep}out.txt: No such file"),
         (["-o", "absent/"], "absent/: a folder"),
         (["-o", "."], ".: a folder"),
     ],

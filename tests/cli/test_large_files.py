@@ -1,11 +1,8 @@
 import bz2
 import json
 import os
-import pty
-import resource
 import signal
 import sys
-import termios
 import time
 from pathlib import Path
 
@@ -15,6 +12,7 @@ from samples import SENTENCE
 import cijie
 
 CUT = " ".join(cijie.cut(SENTENCE))
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and terminals")
 
 
 def test_jobs_keep_the_order_and_the_dictionary(succeed, tmp_path):
@@ -62,13 +60,14 @@ def test_a_bad_record_is_named_and_nothing_is_written(fail, tmp_path, jobs, line
     assert os.listdir(tmp_path) == ["in.jsonl"]
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@posix_only
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
 @pytest.mark.parametrize("n_jobs", [2, 4], ids=["threads", "processes"])
 def test_jobs_end_with_their_parent(start, stop, n_jobs):
     process = start("cut", "-j", n_jobs, "-o", os.devnull, process_group=0)
     # Just enough for the jobs to be starting. A terminal sends Ctrl-C to all of them.
     process.stdin.write(f"{SENTENCE}\n".encode() * 90_000)
-    (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
+    (os.killpg if stop == "SIGINT" else os.kill)(process.pid, signal.Signals[stop])
     # The pipes close only when every job has ended.
     _, errors = process.communicate(timeout=60)
     assert b"Traceback" not in errors
@@ -114,6 +113,8 @@ def test_a_job_that_is_killed_as_it_loads_is_reported(start, tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems may not enforce the limit")
 def test_running_out_of_memory_is_one_line(fail, tmp_path):
+    import resource
+
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (150 << 20,) * 2)
 
@@ -121,7 +122,11 @@ def test_running_out_of_memory_is_one_line(fail, tmp_path):
     assert "out of memory" in fail("cut", "in.txt", preexec_fn=limit)
 
 
+@posix_only
 def test_a_terminal_shows_progress(succeed, tmp_path):
+    import pty
+    import termios
+
     (tmp_path / "in.txt").write_text(SENTENCE, "utf-8")
     reader, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
