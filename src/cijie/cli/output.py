@@ -6,7 +6,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from errno import EACCES
+from errno import EACCES, EINVAL, EPIPE
 from pathlib import Path
 
 from cijie.errors import CijieError
@@ -100,4 +100,6 @@ def _naming_errors(name: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise OSError(error.errno, error.strerror, name) from None
+        # Windows reports a pipe that its reader has closed as an invalid argument.
+        is_closed = os.name == "nt" and error.errno == EINVAL and name == "standard output"
+        raise OSError(EPIPE if is_closed else error.errno, error.strerror, name) from None
