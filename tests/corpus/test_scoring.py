@@ -49,7 +49,10 @@ def test_a_crossing_word_overlaps_a_gold_word_and_neither_holds_the_other(gold_c
     assert result.crossing_rate == pytest.approx(1000 * expected / len(gold))
 
 
-@pytest.mark.parametrize(("listed", "written"), [("２０年", "20年"), ("20年", "２０年")])
+@pytest.mark.parametrize(
+    ("listed", "written"),
+    [("２０年", "20年"), ("20年", "２０年"), ("３.５", "3.5"), ("３.５", "３．５")],
+)
 def test_another_width_does_not_make_a_word_unknown(listed, written):
     assert score([[written]], [[written]], {listed}).n_oov == 0
     assert score([[written]], [[written]], {listed}, fold_width=False).n_oov == 1

@@ -1,6 +1,7 @@
 """Score a segmentation as the SIGHAN bakeoffs do, and average scores as the paper does."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise, zip_longest
 from math import fsum
@@ -15,6 +16,7 @@ _AVERAGED_CRITERIA = {
 # PKU's training text has full-width digits and letters, and its test text half-width ones.
 _NARROW = {point + 0xFEE0: point for point in range(0x21, 0x7F)}
 _WIDE = {narrow: wide for wide, narrow in _NARROW.items()}
+_HAS_WIDE = re.compile("[！-～]").search
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ def score(
     Both sides must spell the same sentences, or offsets would compare unrelated words.
     The bakeoffs did not fold width before looking for a word among `known_words`.
     """
-    widths = (_NARROW, _WIDE) if fold_width else ()
+    is_known = None if known_words is None else _look_up_in(known_words, fold_width)
     n_gold = n_predicted = n_correct = n_oov = n_oov_correct = n_crossing = 0
     for number, (gold_words, words) in enumerate(zip_longest(gold, predicted), 1):
         if gold_words is None or words is None:
@@ -89,14 +91,26 @@ def score(
         for word, span in zip(gold_words, spans_of(gold_words), strict=True):
             is_correct = span in predicted_spans
             n_correct += is_correct
-            if known_words is None or word in known_words:
-                continue
-            if not any(word.translate(width) in known_words for width in widths):
+            if is_known and not is_known(word):
                 n_oov += 1
                 n_oov_correct += is_correct
     if known_words is None:
         return Score(n_gold, n_predicted, n_correct, n_crossing=n_crossing)
     return Score(n_gold, n_predicted, n_correct, n_oov, n_oov_correct, n_crossing)
+
+
+def _look_up_in(known_words: Container[str], fold_width: bool) -> Callable[[str], bool]:
+    if not fold_width:
+        return known_words.__contains__
+    # A listed word may mix the widths, as ３.５ does. Only a list that can be read shows those.
+    listed = known_words if isinstance(known_words, Iterable) else ()
+    narrowed = {word.translate(_NARROW) for word in filter(_HAS_WIDE, listed)}
+    return lambda word: (
+        word in known_words
+        or (narrow := word.translate(_NARROW)) in narrowed
+        or narrow in known_words
+        or word.translate(_WIDE) in known_words
+    )
 
 
 def _count_crossing(gold_words: Sequence[str], spans: Iterable[tuple[int, int]]) -> int:
