@@ -63,6 +63,10 @@ def read(tmp_path):
         pytest.param(f"术语,释义\n云计算,{'长' * 3000}\nvector search,a\nC++,b", id="a glossary"),
         pytest.param(f"云计算\t{'9' * 5000}\nvector search\nC++", id="a vast count"),
         "云计算\t术语\nvector search\t术语\nC++\t语言\n",
+        ",云计算,5\n,vector search,3\n,C++,1\n",
+        "| 云计算 | 5 |\n| vector search | 3 |\n| C++ | 1 |\n",
+        "云计算,nz,5,v,1\nvector search,nx,3\nC++,nx,1\n",
+        "词语,说明\n云计算,一,二\nvector search,三\nC++,四\n",
     ],
 )
 def test_files_as_people_save_them(read, text):
@@ -135,12 +139,50 @@ def test_another_format_is_refused(read, text, cause):
         "甲类 jia lei",
         "'jia'lei 甲类",
         "甲类 5 n # 注",
+        "甲类 5 n 一种分类",
         "“甲类”",
     ],
 )
 def test_one_line_of_another_format_is_named(read, line):
     with pytest.warns(UserWarning, match=r"words\.txt, line 3: "):
         assert read(f"云计算\n向量\n{line}\n") == ["云计算", "向量", line]
+
+
+@pytest.mark.parametrize("first", ["词语,词频", "珊瑚,1"])
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("甲类、乙类,4", "several words"),
+        ("甲类 4 n", "a count and a tag"),
+        ("甲类;4", "several words or columns"),
+        ("1,3-丁二烯,4", "'1' may be only part"),
+    ],
+)
+def test_a_misread_row_of_a_table_is_named(read, first, line, cause):
+    with pytest.warns(UserWarning, match=rf"words\.txt, line 4: .*{cause}"):
+        assert read(f"{first}\n云计算,5\n向量,3\n{line}\n")[-3:-1] == ["云计算", "向量"]
+
+
+@pytest.mark.parametrize("separator", "\t,")
+def test_codes_with_counts_are_words_and_not_ids(read, separator):
+    assert read("N95|5\nMP3|3\n口罩|1".replace("|", separator)) == ["N95", "MP3", "口罩"]
+
+
+def test_what_only_looks_like_a_table_is_told_how_to_load(read):
+    with pytest.raises(CijieError, match='format="plain"'):
+        read("1,3-丁二烯\n1,2-丙二醇")
+
+
+@pytest.mark.parametrize("separator", "\t,")
+def test_a_glossary_with_its_chinese_second_gets_a_warning(read, separator):
+    text = "cloud|云计算\nvector|向量\n".replace("|", separator)
+    with pytest.warns(UserWarning, match="line 1: .* the Chinese is in column 2"):
+        assert read(text, "words.csv") == ["cloud", "vector"]
+    assert read(f"English{separator}word\n{text}", "words.csv") == ["云计算", "向量"]
+    assert read("Nimbus|品牌\nOrbit|品牌".replace("|", separator), "words.csv") == [
+        "Nimbus",
+        "Orbit",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -239,6 +281,7 @@ def test_a_doubtful_line_is_named_and_can_be_settled(read):
     ("text", "cause"),
     [
         ("好\n中将 => 中 校", "must spell"),
+        ("好\n中将\t=>\t中 校", "must spell"),
         ("好\n" + "长" * 1001, "over 1,000"),
         pytest.param("word,freq\n" + "长" * 1001 + ",5", "over 1,000", id="a long cell"),
         pytest.param("好\n" + "长" * 100_001, "over 100,000", id="a long line"),

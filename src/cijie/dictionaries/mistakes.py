@@ -14,6 +14,7 @@ _SHAPES = [
         (rf"^\d+(?:[.)]\s*|\s+){_HAN}", "begins with a number", False),
         (rf"{_HAN}(?:/[a-z]+)?\s+{_HAN}", "holds several words or columns", False),
         (rf"{_HAN}(?:/[nv][a-z]?|[:：=]\s*\d+)$", "ends in a tag or a count", False),
+        (rf"{_HAN}\s+\d+\s+[a-z]{{1,4}}(?:\s|$)", "holds a count and a tag", False),
         (rf"{_HAN}(?:\s+[a-zü]+\d?){{2,}}$|{_HAN}\s+[a-z]+'[a-z]", "ends in pinyin", False),
         (rf"^'?[a-z]+(?:'[a-z]+)+\s+{_HAN}", "begins with pinyin", False),
         (r"\s(?:#|//)\s", "ends in a note", False),

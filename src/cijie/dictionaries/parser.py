@@ -95,7 +95,7 @@ class Parser:
         texts = [line.strip() for _, line in sample]
         if self._format != "jieba" and not columns.is_surely_jieba(texts):
             try:
-                self._table = tables.find_table(sample, self._name, is_csv=is_csv)
+                self._table = tables.find_table(sample, self._name, self._warn, is_csv=is_csv)
             except CijieError:
                 if self._format == "auto":
                     raise
@@ -138,8 +138,13 @@ class Parser:
                 else:
                     yield number, line
 
-        for number, row in table.read(cell_lines()):
-            yield self._within_limit(number, row)
+        for number, row, is_broken in table.read(cell_lines()):
+            word = str(self._within_limit(number, row).entry)
+            if is_broken:
+                self._doubt(number, f"too many cells, so {word[:60]!r} may be only part of a word")
+            elif not word.isalnum() and (cause := mistakes.find_mistake(word)):
+                self._doubt(number, f"the entry {word[:60]!r} {cause}")
+            yield row
         yield from splits
 
     def _read_line(self, number: int, line: str) -> Row | None:
@@ -155,14 +160,17 @@ class Parser:
         self._within_limit(number, row)
         cause = "may or may not end in a count or a tag" if is_doubtful else None
         if self._format == "auto" and (cause := cause or mistakes.find_mistake(str(row.entry))):
-            self._n_doubts += 1
-            self._first_doubt = self._first_doubt or (
-                f"line {number}: {text[:60]!r} {cause}; it was read as the entry {row.entry[:60]!r}"
+            self._doubt(
+                number, f"{text[:60]!r} {cause}; it was read as the entry {row.entry[:60]!r}"
             )
         if row.is_deleted:
             self._n_deleted += 1
             self._first_deleted = self._first_deleted or number
         return row if row.entry else None
+
+    def _doubt(self, number: int, cause: str) -> None:
+        self._n_doubts += 1
+        self._first_doubt = self._first_doubt or f"line {number}: {cause}"
 
     def _within_limit(self, number: int, row: Row) -> Row:
         if (
@@ -179,7 +187,7 @@ class Parser:
         whole, _, split = line.partition("=>")
         if "".join(split.split()) == whole.strip():
             return tuple(split.split())
-        if " => " in line.strip():  # x=>y is an entry like any other
+        if re.search(r"\s=>\s", line.strip()):  # x=>y is an entry like any other
             cause = "the parts after => must spell the text before: 中将 => 中 将"
             raise CijieError(f"{self._name}, line {number}: {cause}")
         return None
@@ -216,6 +224,8 @@ class Parser:
         if self._n_doubts:
             more = f" ({self._n_doubts:,} lines in all are in doubt)" * (self._n_doubts > 1)
             advice = f"Mend the file, or settle it with {_plain()} or {option('format', 'jieba')}"
+            if self._table:
+                advice = f"Give each word a row, in quotes if it holds {self._table.separator!r}"
             self._warn(f"{self._name}, {self._first_doubt}{more}. {advice}")
         if self._n_deleted:
             self._warn(

@@ -3,13 +3,13 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from cijie.dictionaries.rows import NUMBER, Row, as_count, is_mostly, is_value, row_of_cells
-from cijie.errors import CijieError
+from cijie.dictionaries.rows import NUMBER, TAG, Row, as_count, is_mostly, is_value, row_of_cells
+from cijie.errors import CijieError, option
 
 Line = tuple[int, str]
 
@@ -26,11 +26,13 @@ _HEADING = re.compile(
     re.IGNORECASE,
 )
 _IDENTIFIER = re.compile(r"[A-Za-z]{0,4}[-_]?\d[\d.-]*")
+_CHINESE = re.compile(r"[\u3400-\u9fff]")
 _SPACED_COUNT = re.compile(r"(?<=[\u3400-\u9fff]) +\d{1,3}(?:,\d{3})+(?!\S)")
 _MISSING = frozenset(["", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none", "无"])
 _SEPARATORS = "\t,;，|"
 _MAX_TITLE_ROWS = 5
 _MAX_ROW_LINES = 100
+_MAX_COLUMNS = 100
 
 
 class Table(NamedTuple):
@@ -39,17 +41,22 @@ class Table(NamedTuple):
     word_column: int = 0
     kinds: tuple[str, ...] = ()
     """What each column's heading says that it holds."""
+    n_cells: int = 0
+    """How many most rows have, if all after their word are counts and tags."""
 
-    def read(self, lines: Iterable[Line]) -> Iterator[tuple[int, Row]]:
+    def read(self, lines: Iterable[Line]) -> Iterator[tuple[int, Row, bool]]:
+        """Each row's line, the row, and whether a separator seems to stand within its word."""
         for number, cells in _split_rows(lines, self.separator):
             word = "".join(cells[self.word_column : self.word_column + 1])
             if not word or number <= self.last_heading_line:
                 continue
-            if not self.kinds:
-                yield number, row_of_cells(word, cells[1:])
-                continue
-            named = dict(zip(self.kinds, cells, strict=False))
-            yield number, Row(word, as_count(named.get("count", "")), named.get("tag", ""))
+            after = cells[self.word_column + 1 :]
+            if self.kinds:
+                named = dict(zip(self.kinds, cells, strict=False))
+                row = Row(word, as_count(named.get("count", "")), named.get("tag", ""))
+            else:
+                row = row_of_cells(word, after)
+            yield number, row, 0 < self.n_cells < len(cells) and not _are_counts_and_tags(after)
 
 
 def count_heading_lines(lines: list[str]) -> int:
@@ -65,7 +72,9 @@ def count_heading_lines(lines: list[str]) -> int:
     return n_lines
 
 
-def find_table(sample: list[Line], name: str, *, is_csv: bool) -> Table | None:
+def find_table(
+    sample: list[Line], name: str, warn: Callable[[str], object], *, is_csv: bool
+) -> Table | None:
     """By its heading, or else by the shape of most rows."""
     for separator in _SEPARATORS:
         if not any(separator in _SPACED_COUNT.sub("", line) for _, line in sample):
@@ -84,16 +93,25 @@ def find_table(sample: list[Line], name: str, *, is_csv: bool) -> Table | None:
             continue
         kinds = _column_kinds(list(rows[:n_headings]), body)
         column = _find_words(kinds, body)
+        place = f"{name}, line {numbers[max(n_headings - 1, 0)]}"
         if column is None:
             raise CijieError(
-                f"{name}, line {numbers[max(n_headings - 1, 0)]}: the first column holds numbers, "
-                "ids or tags, and no heading says which holds the words: head that column `word`"
+                f"{place}: the first column holds numbers, ids or tags, and no heading says which "
+                "holds the words: head that column `word`. If this is no table, say "
+                f"{option('format', 'jieba')} or {option('format', 'plain')}"
             )
+        if "word" not in kinds and (other := _find_translations(column, kinds, body)) is not None:
+            warn(
+                f"{place}: column {column + 1} was read as the words, but the Chinese is in column "
+                f"{other + 1}. Head the right one `word`"
+            )
+        widths = sorted(len(cells) for cells in body if _are_counts_and_tags(cells[column + 1 :]))
+        n_cells = widths[len(widths) // 2] if 2 * len(widths) >= len(body) > 0 else 0
         if n_headings:
-            return Table(separator, numbers[n_headings - 1], column, kinds)
+            return Table(separator, numbers[n_headings - 1], column, kinds, n_cells)
         # Bare tabs need no table, and may be mixed with lines of other kinds.
         is_bare = separator == "\t" and not is_mostly(['\t"' in line for _, line in sample])
-        return None if is_bare else Table(separator)
+        return None if is_bare else Table(separator, 0, column, (), n_cells)
     return None
 
 
@@ -133,15 +151,40 @@ def _find_words(kinds: tuple[str, ...], body: list[list[str]]) -> int | None:
     """The column headed so, or else the first, or else the only one that could hold them."""
     if "word" in kinds:
         return kinds.index("word")
-    possible = [
+    columns = _unnamed_columns(kinds, body)
+    first = 0 if kinds else min(columns, default=0)
+    texts = [at for at, cells in columns.items() if not is_mostly(list(map(is_value, cells)))]
+    words = [
         at
-        for at, kind in enumerate(kinds or [""])
-        if not kind
-        and not is_mostly(
-            [is_value(c) or bool(_IDENTIFIER.fullmatch(c)) for c in _column(body, at)]
-        )
+        for at in texts
+        if not is_mostly([is_value(c) or bool(_IDENTIFIER.fullmatch(c)) for c in columns[at]])
     ]
-    return possible[0] if len(possible) == 1 or 0 in possible else None
+    # Codes such as N95 look like ids, but ids stand beside something that they name.
+    if first in words or texts == [first]:
+        return first
+    return words[0] if kinds and len(words) == 1 else None
+
+
+def _find_translations(column: int, kinds: tuple[str, ...], body: list[list[str]]) -> int | None:
+    """If this column has no Chinese, another that has, and does not repeat as categories do."""
+    if not any(map(_CHINESE.search, _column(body, column))):
+        for at, cells in _unnamed_columns(kinds, body).items():
+            chinese = {cell for cell in cells if _CHINESE.search(cell) and not TAG.fullmatch(cell)}
+            if 2 * len(chinese) > len(cells):
+                return at
+    return None
+
+
+def _unnamed_columns(kinds: tuple[str, ...], body: list[list[str]]) -> dict[int, list[str]]:
+    """Those that are in use, and whose heading does not say what they hold."""
+    if kinds:
+        return {at: _column(body, at) for at, kind in enumerate(kinds) if not kind}
+    filled = {at for cells in body for at, cell in enumerate(cells[:_MAX_COLUMNS]) if cell}
+    return {at: _column(body, at) for at in sorted(filled)}
+
+
+def _are_counts_and_tags(cells: list[str]) -> bool:
+    return all(not cell or NUMBER.fullmatch(cell) or TAG.fullmatch(cell) for cell in cells)
 
 
 def _kind(heading: str) -> str:
