@@ -24,10 +24,10 @@ class Layout(NamedTuple):
     def read(self, line: str) -> tuple[Row, bool]:
         """The row, and whether the line could as well be read another way."""
         row, is_doubtful = self._read_tabs(line) if "\t" in line else self._read_spaces(line)
-        assert isinstance(row.entry, str)
-        if self.has_quotes and (quoted := _QUOTED.fullmatch(row.entry)):
+        word = str(row.entry)
+        if self.has_quotes and (quoted := _QUOTED.fullmatch(word)):
             row = row._replace(entry=quoted[1].replace('""', '"').strip())
-        elif self.has_glued_tags and (glued := _GLUED_TAG.fullmatch(row.entry)):
+        elif self.has_glued_tags and (glued := _GLUED_TAG.fullmatch(word)):
             row = row._replace(entry=glued[1], tag=glued[2])
         return row, is_doubtful
 
