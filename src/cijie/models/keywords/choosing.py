@@ -11,7 +11,7 @@ _MAX_TITLE_CHARACTERS = 80
 _FIRST_LINE = re.compile(rf"\s*+([^。\n]{{4,{_MAX_TITLE_CHARACTERS}}})\n\s*\S")
 _AFTER_THE_END = re.compile(r"[。.！？!?]\s+([^。\n]{4,}[^。.！？!?\s])\s*\Z")
 _OVERLAP_PENALTY = 2 * SCORE_SCALE
-# Chosen on dev: how often a piece must stand in one phrase, and by how much it may lead that phrase.
+# Chosen on dev: how often a piece must stand in one phrase, and by how much it may lead it.
 _MIN_PIECE_COUNT, _MAX_PIECE_LEAD = 3, 1 * SCORE_SCALE
 
 
