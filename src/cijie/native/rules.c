@@ -90,7 +90,10 @@ static void keep_identifiers_whole(Text text, int16_t *gaps) {
             for (end = at; AT(at) == '_';) at++;
             n_parts++;
         } while (is_code(family_of(text.points[at])));
-        if (n_parts > 1) done = keep_whole(gaps, start, end, done);
+        int is_dunder = at == end + 2 && start >= 2 && AT(start - 1) == '_' && AT(start - 2) == '_' &&
+                        AT(start - 3) != '_';
+        if (is_dunder) done = keep_whole(gaps, start - 2, at, done);
+        else if (n_parts > 1) done = keep_whole(gaps, start, end, done);
     }
 }
 

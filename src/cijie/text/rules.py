@@ -16,8 +16,11 @@ JOINED_PAIRS = "AD DA AS SA DS SS"
 # These two read narrowed text.
 _LANGUAGE = re.compile(r"(?<=[a-z])\+\+|(?<=(?<![a-z0-9])[cfj])#", re.IGNORECASE | re.ASCII)
 _DATE = re.compile(r"(?<!\d)\d{4}([-/])[01]\d\1[0-3]\d(?!\d)", re.ASCII)
-# This reads families, with each underscore left as it is.
-_IDENTIFIER = re.compile(r"(?<![AD])[AD]++(?:_++[AD]++)++")
+# This reads families, with each underscore left as it is. Of outer underscores it takes only those
+# of __init__: others are as often Markdown's, or a blank to fill in.
+_IDENTIFIER = re.compile(
+    r"(?<![AD_])__[AD]++(?:_++[AD]++)*+__(?![AD_])|(?<![AD])[AD]++(?:_++[AD]++)++"
+)
 
 
 def apply_rules(text: str, gaps: bytearray) -> None:
