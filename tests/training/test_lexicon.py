@@ -100,6 +100,14 @@ def test_a_run_scores_dev_on_the_hidden_lexicon_and_ships_the_whole(
     assert "were hidden" in (tmp_path / "README.md").read_text("utf-8")
 
 
+def test_a_card_claims_no_hiding_after_adapting(listed_corpora, tiny_window, tmp_path):
+    settings = "optimizer.min_steps=1", "data.word_lists=../sighan-words"
+    train(listed_corpora, tmp_path, "adapt", f"start.model={tiny_window}", *settings)
+    card = (tmp_path / "README.md").read_text("utf-8")
+    assert "hid no listed word" in card
+    assert "were hidden" not in card
+
+
 def test_a_card_claims_no_hiding_where_there_is_no_lexicon(listed_corpora, tiny_encoder, tmp_path):
     settings = *tiny_paper(tiny_encoder), "optimizer.epochs=0.1", "data.word_lists=../sighan-words"
     train(listed_corpora, tmp_path, "paper", *settings)
