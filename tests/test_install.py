@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,7 @@ OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index", "--no-cache-dir"]
 URL = f"git+{ROOT.as_uri()}"
 
 
-def run_installed(folder, *arguments):
+def run_installed(folder, *arguments, check=True):
     return subprocess.run(
         [sys.executable, "-m", "cijie", *arguments],
         cwd=folder,
@@ -25,11 +26,11 @@ def run_installed(folder, *arguments):
         input=f"{SENTENCE}\n" * 2,
         capture_output=True,
         encoding="utf-8",
-        check=True,
+        check=check,
     )
 
 
-def test_a_wheel_cuts_on_the_kernel_with_both_models(tmp_path):
+def test_a_wheel_cuts_on_the_kernel_with_every_model(tmp_path):
     subprocess.run([*PIP, "wheel", *OFFLINE, "-w", tmp_path, URL], check=True)
     subprocess.run(
         [*PIP, "install", *OFFLINE, "-t", tmp_path / "site", *tmp_path.glob("*.whl")], check=True
@@ -37,9 +38,31 @@ def test_a_wheel_cuts_on_the_kernel_with_both_models(tmp_path):
     info = run_installed(tmp_path / "site", "info").stdout
     assert "compiled kernel" in info
     assert str(tmp_path) in info
-    for model in ("fast", "accurate"):
+    for model in ("fast", "open", "accurate"):
         words = run_installed(tmp_path / "site", "cut", "-m", model).stdout.split()
         assert words == cijie.Segmenter(model).cut(SENTENCE) * 2
+
+
+def test_a_build_of_open_alone_holds_no_research_weights(tmp_path):
+    # Without a compiler, which the test above has tried.
+    environment = os.environ | {"CIJIE_MODELS": "open", "CC": "no-such-compiler"}
+    subprocess.run([*PIP, "wheel", *OFFLINE, "-w", tmp_path, URL], env=environment, check=True)
+    (wheel,) = tmp_path.glob("cijie-*+open-*.whl")
+    assert wheel.stat().st_size < 15e6
+    with zipfile.ZipFile(wheel) as archive:
+        names = archive.namelist()
+        (metadata,) = (archive.read(name) for name in names if name.endswith("/METADATA"))
+    assert b"License-Expression: MIT AND Apache-2.0 AND CC-BY-SA-4.0\n" in metadata
+    assert {name.split("/bundled/")[1][:5] for name in names if "/bundled/" in name} == {"open/"}
+
+    site, segmenter = tmp_path / "site", cijie.Segmenter("open")
+    subprocess.run([*PIP, "install", *OFFLINE, "-t", site, wheel], check=True)
+    tagged = [f"{token.text}/{token.tag}" for token in segmenter.tag(SENTENCE)]
+    assert run_installed(site, "cut", "--tags").stdout.split() == tagged * 2
+    assert "北京" in run_installed(site, "keywords").stdout
+    refusal = run_installed(site, "cut", "-m", "fast", check=False)
+    assert refusal.returncode == 1
+    assert "CIJIE_MODELS=open,fast" in refusal.stderr
 
 
 def test_an_install_without_a_compiler_works_and_says_so_once(tmp_path):
