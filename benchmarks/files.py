@@ -22,23 +22,22 @@ assert not any([run.wait() for run in [subprocess.Popen(command) for _ in range(
 
 
 def main() -> None:
-    block = "".join(f"{line}\n" for line in timing_lines(parser(__doc__).parse_args())).encode()
+    options = parser(__doc__)
+    options.add_argument("--megabytes", type=int, default=100)
+    arguments = options.parse_args()
+    block = "".join(f"{line}\n" for line in timing_lines(arguments)).encode()
     programs = {"rjieba": RJIEBA, **{f"cijie, --jobs {n}": CIJIE.replace("JOBS", n) for n in "12"}}
     programs["two separate runs of one job"] = TWO_APART
-    rows = []
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "text.txt")
-        for megabytes, rounds in ((100, 5), (1000, 1)):
-            with source.open("wb") as file:
-                file.writelines([block] * round(megabytes * 1e6 / len(block)))
-            paths = {"source": str(source), "target": os.devnull}
-            runs = [
-                [run_python(p.format(**paths)) for p in programs.values()] for _ in range(rounds)
-            ]
-            best = list(map(min, zip(*runs, strict=True)))
-            for name, (seconds, peak) in zip(programs, best, strict=True):
-                speed = best[0][0] / seconds * (2 if programs[name] is TWO_APART else 1)
-                rows.append([f"{name}, {megabytes} MB", seconds, speed, round(peak)])
+        with source.open("wb") as file:
+            file.writelines([block] * round(arguments.megabytes * 1e6 / len(block)))
+        paths = {"source": str(source), "target": os.devnull}
+        runs = [[run_python(p.format(**paths)) for p in programs.values()] for _ in range(2)]
+    best, rows = list(map(min, zip(*runs, strict=True))), []
+    for name, (seconds, peak) in zip(programs, best, strict=True):
+        speed = best[0][0] / seconds * (2 if programs[name] is TWO_APART else 1)
+        rows.append([name, seconds, speed, round(peak)])
     print_table(["", "Seconds", "× rjieba", "Peak MB of the first process"], rows)
 
 
