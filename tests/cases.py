@@ -57,7 +57,7 @@ if __name__ == "__main__":
     cases = read_cases()
     keys = ("whole", "unsplit", "cut")
     total = sum(not rests_on_rule(c, key, e) for c in cases for key in keys for e in c[key])
-    for model in ("fast", "accurate"):
+    for model in cijie.bundled_models():
         missed = [
             expected
             for case in cases
