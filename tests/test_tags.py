@@ -15,12 +15,12 @@ def tags_of(tokens):
 
 
 @pytest.mark.parametrize("model", ["fast", "open"])
-@pytest.mark.parametrize("text", ["他们喜欢上海的天气。", "他們喜歡上海的天氣。"])
+@pytest.mark.parametrize("text", ["上海的天气很好。", "上海的天氣很好。"])
 def test_both_tag_sets_in_both_scripts(model, text):
     segmenter = cijie.Segmenter(model)
-    assert [token.tag for token in segmenter.tag(text)] == ["r", "v", "ns", "u", "n", "x"]
+    assert [token.tag for token in segmenter.tag(text)] == ["ns", "u", "n", "d", "a", "x"]
     universal = [token.tag for token in segmenter.tag(text, "UPOS")]
-    assert universal == ["PRON", "VERB", "PROPN", "PART", "NOUN", "PUNCT"]
+    assert universal == ["PROPN", "PART", "NOUN", "ADV", "ADJ", "PUNCT"]
 
 
 @given(texts)

@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -17,6 +18,11 @@ def start(tmp_path):
 
         def start_process(*arguments, **options):
             pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+            if os.name == "posix":
+                # A test run in the background would pass on its habit of ignoring Ctrl-C.
+                options.setdefault(
+                    "preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+                )
             process = subprocess.Popen(
                 [*COMMAND, *map(str, arguments)], cwd=tmp_path, env=ENVIRONMENT, **pipes | options
             )

@@ -123,10 +123,7 @@ def test_a_closed_pipe_ends_quietly(start):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_ends_quietly_and_spares_the_output(start, source, number):
     source.chmod(0o600)
-    # A test run in the background would otherwise pass on its habit of ignoring Ctrl-C.
-    process = start(
-        "cut", "-o", source, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    )
+    process = start("cut", "-o", source)
     process.stdin.write(b"text\n")
     process.stdin.flush()
     while not (started := [path for path in source.parent.glob(".*") if path.stat().st_size]):

@@ -76,10 +76,10 @@ def test_jobs_end_with_their_parent(start, stop, n_jobs):
 def first_job(process):
     while True:
         assert process.poll() is None
-        for child in Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split():
-            # Until it runs a program of its own, its parent is suspended.
-            if b"worker" in Path(f"/proc/{child}/cmdline").read_bytes():
-                return int(child)
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+        # Only once the second has begun is the first surely on its parent's list.
+        if len(children) > 1:
+            return int(children[0])
         time.sleep(0.005)
 
 

@@ -35,7 +35,7 @@ def test_a_cut_off_file_is_refused_even_after_a_good_load(folder, name):
 def test_each_setting_is_checked(folder):
     config = json.loads((folder / "config.json").read_bytes())
     for key in config:
-        for value in (None, [], {"x": "y"}):
+        for value in (None, [1] if key == "inputs" else [], {"x": "y"}):
             edit_config(folder, **config | {key: value})
             with pytest.raises(cijie.ModelError):
                 cijie.Segmenter(folder)

@@ -104,7 +104,7 @@ def test_a_card_claims_no_hiding_after_adapting(listed_corpora, tiny_window, tmp
     settings = "optimizer.min_steps=1", "data.word_lists=../sighan-words"
     train(listed_corpora, tmp_path, "adapt", f"start.model={tiny_window}", *settings)
     card = (tmp_path / "README.md").read_text("utf-8")
-    assert "hid no listed word" in card
+    assert "Adapted from" in card
     assert "were hidden" not in card
 
 

@@ -103,6 +103,9 @@ def read_config(folder: Path) -> dict[str, Any]:
     for key, kind in _CONFIG_TYPES.items():
         if not isinstance(config.get(key), kind):
             raise damaged(folder, f"{CONFIG_FILE} has no valid {key}")
+    inputs = config.get("inputs", [])
+    if not isinstance(inputs, list) or not all(isinstance(name, str) for name in inputs):
+        raise damaged(folder, f"{CONFIG_FILE} has no valid inputs")
     # The file has a list, since a criterion's place in it is its row in the tensors.
     try:
         criteria = {entry["name"]: entry["description"] for entry in config["criteria"]}

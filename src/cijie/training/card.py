@@ -71,9 +71,7 @@ def _sources(recipe: Recipe, data: TrainingData) -> list[str]:
     has_lexicon = isinstance(recipe, WindowRecipe) or (
         isinstance(recipe, BertRecipe) and recipe.bert.helper
     )
-    if data.word_lists and recipe.start.model:
-        lines.append("This run adapted a model, and hid no listed word while choosing on dev.")
-    elif data.word_lists and has_lexicon:
+    if data.word_lists and has_lexicon:
         lines.append(
             f"The lexicon holds the word lists of {', '.join(data.word_lists)}. Listed words that "
             "dev has and train lacks were hidden while choosing on dev, so `cijie eval --split "
