@@ -73,13 +73,14 @@ def test_jobs_end_with_their_parent(start, stop, n_jobs):
     assert b"Traceback" not in errors
 
 
-def first_job(process):
+def first_job(process, n_begun=1):
     while True:
         assert process.poll() is None
         children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-        # Only once the second has begun is the first surely on its parent's list.
-        if len(children) > 1:
-            return int(children[0])
+        # Until it runs a program of its own, its parent is suspended.
+        jobs = [pid for pid in children if b"worker" in Path(f"/proc/{pid}/cmdline").read_bytes()]
+        if len(jobs) >= n_begun:
+            return int(jobs[0])
         time.sleep(0.005)
 
 
@@ -89,7 +90,8 @@ def test_ctrl_c_waits_for_no_job_however_often_it_is_pressed(start, tmp_path):
     (tmp_path / "out.txt").write_text("old")
     process = start("cut", "in.txt", "-j", 4, "-o", "out.txt", process_group=0)
     # A stopped job never finishes, so the command ends only if it does not wait.
-    os.kill(first_job(process), signal.SIGSTOP)
+    # Once the second has begun, the command surely knows of the first.
+    os.kill(first_job(process, n_begun=2), signal.SIGSTOP)
     for _ in range(30_000):
         if process.poll() is not None:
             break
