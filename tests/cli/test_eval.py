@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -59,8 +60,8 @@ def test_word_lists_are_supplied_and_named(scores, make_corpora, tmp_path):
     (tmp_path / "lists/pku.txt").write_text("\n".join(TEXT.split()), "utf-8")
     rows = scores("data", "--words", "lists")
     assert [(row["word_list"], row["oov_rate"]) for row in rows] == [
-        ("data/msr/train.txt", 50),
-        ("lists/pku.txt", 0),
+        (str(Path("data/msr/train.txt")), 50),
+        (str(Path("lists/pku.txt")), 0),
         (None, None),
     ]
     assert [row["oov_rate"] for row in scores("data", "--words", "lists/pku.txt")] == [0, 0, 0]
