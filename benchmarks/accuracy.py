@@ -48,6 +48,7 @@ def measure(segmenter: cijie.Segmenter, gold: Sentences, known: set[str]) -> dic
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("-m", "--model", default="fast")
+    options.add_argument("--tenth-of", nargs="+", default=(), help="cnc is half of all the text")
     arguments = options.parse_args()
     segmenter = cijie.Segmenter(arguments.model)
     corpora = find_corpora(arguments.corpora / "paper")
@@ -57,7 +58,8 @@ def main() -> None:
         known = (
             read_words(lists[name]) if name in lists else set(chain(*corpora[name].read("train")))
         )
-        rows[name] = measure(segmenter.variant(name), gold, known)
+        step = 10 if name in arguments.tenth_of else 1
+        rows[name] = measure(segmenter.variant(name), gold[::step], known)
     table = []
     for heading in rows["pku"]:
         values = {name: float(row[heading]) for name, row in rows.items()}
