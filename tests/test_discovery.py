@@ -8,7 +8,7 @@ from cijie.analysis.discovery import blocks
 from cijie.corpus import find_corpora, score
 
 
-# `open` is sure that a family name stands apart, so it gets a name that has none.
+# `open` is sure that 小舟 is a word, so it gets a name that holds none.
 @pytest.mark.parametrize(("model", "name"), [("fast", "岚小舟"), ("open", "阿岚舟")])
 def test_a_name_is_found_and_then_kept_whole(model, name):
     segmenter, story = cijie.Segmenter(model), [line.replace("岚小舟", name) for line in STORY]

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+import cijie
 from cijie.models.bundled_models import BUNDLED
 from cijie.models.store import read_config
 from cijie.training.provenance import credits_for
@@ -41,7 +42,20 @@ def test_the_recipes_name_those_inputs():
     recipe = load_recipe("open")
     named = {*recipe.data.raw_text, *recipe.lists.general}
     named |= {name for files in recipe.corpora.values() for name in files.train + files.dev}
+    named |= set(read_config(FOLDERS[1])["inputs"])  # Its recipe names the tagger.
     assert set(read_config(FOLDERS[0])["inputs"]) == named | {
         "OpenCC",
         "google-bert/bert-base-chinese",
     }
+
+
+def test_ctb_keeps_names_whole_and_ud_splits_them():
+    segmenter = cijie.Segmenter("open")
+    assert segmenter.cut("张伟见了王小明") == ["张伟", "见", "了", "王小明"]
+    assert segmenter.variant("ud").cut("见了王小明")[-2:] == ["王", "小明"]
+
+
+@pytest.mark.parametrize("text", ["可以退货吗？", "我们走吧。", "你吃飯了嗎"])
+def test_final_particles_are_tagged_as_such(text):
+    tags = {token.text: token.tag for token in cijie.Segmenter("open").tag(text)}
+    assert tags[text.rstrip("？。")[-1]] == "y"

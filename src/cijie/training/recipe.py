@@ -86,6 +86,8 @@ class Teacher(Section):
     raw_share: Share = 0.25
     other_criteria_share: Share = 0.4
     min_new_word_count: Count = 2
+    whole_names: tuple[str, ...] = ()
+    tagger: str = ""
 
 
 class Bert(Section):

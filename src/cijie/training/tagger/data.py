@@ -16,6 +16,7 @@ from cijie.training.named_corpus import AnyCorpus, NamedCorpus
 from cijie.training.sources import Sources
 from cijie.training.tagger.contexts import RawWords, cut_raw
 from cijie.training.tagger.recipe import TaggerRecipe
+from cijie.training.tagger.relabelling import with_particles
 
 _MAX_TAGSETS = 4
 _MAX_HELD_OUT_SENTENCES = 2000
@@ -104,7 +105,8 @@ def _read_corpus(
     normal = {label: normal_tag(label, tagset) for label in labels}
     for sentence in chain(*splits):
         sentence.tags[:] = map(normal.__getitem__, sentence.tags)
-    return TaggedCorpus(tagset, *splits)
+    train = with_particles(splits[0], tagset, recipe.tagger.final_particles)
+    return TaggedCorpus(tagset, train, *splits[1:])
 
 
 def _recognise(labels: Counter[str]) -> str | None:

@@ -15,6 +15,7 @@ class Tagger(Section):
     min_listed_count: int = Field(default=4, ge=0)
     listed_characters: bool = False
     segmenter: str = ""
+    final_particles: tuple[Annotated[str, Field(min_length=1)], ...] = ()
     width: int = Field(default=48, ge=16, le=TAGGER_MAX_WIDTH, multiple_of=16)
     n_layers: int = Field(default=2, ge=0, le=TAGGER_MAX_LAYERS)
     n_words: int = Field(default=6000, ge=0, le=30_000)

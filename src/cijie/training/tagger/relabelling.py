@@ -1,10 +1,14 @@
-"""Whole names, dates and derived words, which corpora split and most criteria do not."""
+"""What users' text has and tagged corpora lack: whole names, dates and derived words; particles."""
+
+from collections.abc import Sequence
 
 from cijie.corpus.tags import TaggedSentence
 from cijie.models.tagger.tagsets import DATE, PERSON, PKU, PLACE, UPOS
 
 _PLACE_ENDINGS = frozenset("省市县縣区區镇鎮乡鄉村州郡国國河江湖海山岛島湾灣港路街")
 _DATE_ENDINGS = frozenset("年月日")
+_PARTICLE_LABELS = {PKU: "y", UPOS: "PART/UH"}
+_SENTENCES_A_PARTICLE = 8
 
 
 def relabel(sentence: TaggedSentence, tagset: str, joins: bool) -> TaggedSentence:
@@ -25,6 +29,22 @@ def relabel(sentence: TaggedSentence, tagset: str, joins: bool) -> TaggedSentenc
         words.append(word)
         tags.append(PERSON if whole == PERSON else tag)
     return TaggedSentence(words, tags)
+
+
+def with_particles(
+    sentences: list[TaggedSentence], tagset: str, particles: Sequence[str]
+) -> list[TaggedSentence]:
+    """End some sentences as speech does, since an encyclopedia asks no questions."""
+    if not particles or tagset not in _PARTICLE_LABELS:
+        return sentences
+    spoken = list(sentences)
+    for turn, at in enumerate(range(0, len(sentences), _SENTENCES_A_PARTICLE)):
+        words, tags = sentences[at]
+        if words[-1] in "。！？":
+            ending = [particles[turn % len(particles)], "。！？"[turn // len(particles) % 3]]
+            labels = [*tags[:-1], _PARTICLE_LABELS[tagset], tags[-1]]
+            spoken[at] = TaggedSentence(words[:-1] + ending, labels)
+    return spoken
 
 
 def _label_of_whole(first: str, first_tag: str, second: str, second_tag: str) -> str | None:

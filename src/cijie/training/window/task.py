@@ -18,6 +18,7 @@ from cijie.training.stream import PADDING, bounds, make_stream
 from cijie.training.task import Exported
 from cijie.training.window.distillation import teach
 from cijie.training.window.inputs import ROW_GAPS, WindowInputs, choose_bigrams, choose_vocabulary
+from cijie.training.window.names import join_names
 from cijie.training.window.net import WindowNet, quantize
 
 
@@ -30,7 +31,7 @@ class RowTask:
     def __init__(self, recipe: WindowRecipe, data: TrainingData, work: Path) -> None:
         self._recipe = recipe
         gold = [make_stream(train, recipe.data.bare_line_share) for train in data.train.values()]
-        self._lessons = teach(recipe, data, gold, work)
+        self._lessons = join_names(teach(recipe, data, gold, work), gold, recipe, data.criteria)
         self._streams = streams = gold + self._lessons.raw_streams
         self._bounds = bounds(streams)
         self._cuts = np.concatenate([stream.cuts for stream in streams])

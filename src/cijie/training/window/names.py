@@ -1,0 +1,64 @@
+"""Joining the personal names that a teacher splits.
+
+A corpus with few names cannot show that its standard keeps them whole, so the teacher follows the
+other corpora. A tagger finds the parts, and the student learns them as one word.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cijie.errors import CijieError
+from cijie.models.tagger.tagsets import PKU
+from cijie.segmenter import Segmenter
+from cijie.text.gaps import SCORE_SCALE
+from cijie.training.recipe import WindowRecipe
+from cijie.training.stream import Stream, bounds
+from cijie.training.window.distillation import Lessons
+
+_JOINED_SCORE = -4 * SCORE_SCALE
+
+
+def join_names(
+    lessons: Lessons, gold: Sequence[Stream], recipe: WindowRecipe, criteria: list[str]
+) -> Lessons:
+    teacher = recipe.teacher
+    if not teacher or not teacher.model or not teacher.whole_names:
+        return lessons
+    if not Path(teacher.tagger, "config.json").is_file() or set(teacher.whole_names) - {*criteria}:
+        raise CijieError(
+            "teacher.whole_names needs a tagger's folder in teacher.tagger, "
+            f"and criteria among {', '.join(criteria)}"
+        )
+    tagger, scores = Segmenter(tagger=Path(teacher.tagger)), lessons.scores.copy()
+    streams = [*gold, *lessons.raw_streams]
+    edges = bounds(streams)
+    for criterion in map(criteria.index, teacher.whole_names):
+        for stream, (first, end) in zip(streams, pairwise(edges), strict=True):
+            own = scores[criterion, first:end]
+            own[gaps_in_names(stream, own > 0, tagger)] = _JOINED_SCORE
+    cuts = scores[lessons.raw_homes, np.arange(edges[len(gold)], edges[-1])] > 0
+    parts = np.split(cuts, bounds(lessons.raw_streams)[1:])
+    raw = [replace(s, cuts=part) for s, part in zip(lessons.raw_streams, parts, strict=False)]
+    return replace(lessons, raw_streams=raw, scores=scores)
+
+
+def gaps_in_names(stream: Stream, cuts: NDArray[np.bool_], tagger: Segmenter) -> list[int]:
+    """The units at which a given name follows a family name of one character."""
+    gaps, line = [], list[tuple[int, str]]()
+    for start, end in pairwise([*np.flatnonzero(cuts).tolist(), len(stream) - 1]):
+        if word := stream.text[stream.offsets[start] : stream.offsets[end]].strip():
+            line.append((start, word))
+        elif line:
+            tags = tagger.tag_words([word for _, word in line], PKU)
+            for ((_, family), (at, given)), pair in zip(
+                pairwise(line), pairwise(tags), strict=True
+            ):
+                if pair == ("nr", "nr") and len(family) == 1 and len(given) <= 2:
+                    gaps.append(at)
+            line = []
+    return [at for at in gaps if stream.is_open[at]]
