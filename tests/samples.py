@@ -11,7 +11,7 @@ ARTICLE = (
 )
 # An invented name, in sentences that give it varied neighbours.
 STORY = [
-    line.format("岚小舟")
+    line.format("岚知遥")
     for line in (
         *["{}推开窗子。", "大家都在等{}。", "老师问{}为什么迟到。", "昨天，{}去了河边。"],
         *["这封信是{}写的。", "我把伞借给{}了。", "{}说：“走吧。”", "邻居看见{}在散步。"],

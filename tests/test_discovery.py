@@ -8,18 +8,18 @@ from cijie.analysis.discovery import blocks
 from cijie.corpus import find_corpora, score
 
 
-# `open` is sure that 小舟 is a word, so it gets a name that holds none.
-@pytest.mark.parametrize(("model", "name"), [("fast", "岚小舟"), ("open", "阿岚舟")])
-def test_a_name_is_found_and_then_kept_whole(model, name):
-    segmenter, story = cijie.Segmenter(model), [line.replace("岚小舟", name) for line in STORY]
-    found = cijie.discover(iter(story), segmenter)
-    assert next(iter(found.items())) == (name, len(story))
-    assert all(name in words for words in segmenter.variant(words=found).cut_batch(story))
+@pytest.mark.parametrize("model", ["fast", "open"])
+def test_a_name_is_found_and_then_kept_whole(model):
+    segmenter = cijie.Segmenter(model)
+    assert not all("岚知遥" in words for words in segmenter.cut_batch(STORY))
+    found = cijie.discover(iter(STORY), segmenter)
+    assert next(iter(found.items())) == ("岚知遥", len(STORY))
+    assert all("岚知遥" in words for words in segmenter.variant(words=found).cut_batch(STORY))
 
 
 def test_what_is_listed_or_too_rare_is_left_out():
-    assert "岚小舟" not in cijie.discover(STORY, cijie.Segmenter(words=["岚小舟"]))
-    assert "岚小舟" not in cijie.discover(STORY, min_count=len(STORY) + 1)
+    assert "岚知遥" not in cijie.discover(STORY, cijie.Segmenter(words=["岚知遥"]))
+    assert "岚知遥" not in cijie.discover(STORY, min_count=len(STORY) + 1)
 
 
 def test_the_size_of_a_block_changes_nothing(monkeypatch):

@@ -35,7 +35,7 @@ def test_discovered_words_load_as_a_dictionary(succeed, tmp_path):
     succeed("discover", "-o", "words.txt", text="\n".join(STORY))
     assert cijie.read_dictionary(tmp_path / "words.txt") == list(cijie.discover(STORY))
     records = "\n".join(json.dumps({"text": line}) for line in [*STORY, None])
-    assert succeed("discover", "--field", "text", text=records).startswith("岚小舟\t12\n")
+    assert succeed("discover", "--field", "text", text=records).startswith("岚知遥\t12\n")
 
 
 def test_refusals(fail, tmp_path):
