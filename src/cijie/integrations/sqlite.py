@@ -30,8 +30,9 @@ def register(connection: apsw.Connection) -> None:
     """
     if not isinstance(connection, apsw.Connection):
         raise TypeError("expected an apsw.Connection: Python's sqlite3 cannot take a tokenizer")
-    connection.register_fts5_tokenizer("cijie", _make_tokenizer)
-    connection.register_fts5_function("cijie_highlight", _highlight)
+    # APSW's stubs mistype its own decorator, and know only functions of any number of arguments.
+    connection.register_fts5_tokenizer("cijie", _make_tokenizer)  # type: ignore[arg-type]
+    connection.register_fts5_function("cijie_highlight", _highlight)  # type: ignore[arg-type]
 
 
 def query(
@@ -86,6 +87,7 @@ def _make_tokenizer(connection: apsw.Connection, arguments: list[str]) -> Any:
 
     def tokenize(text: str, reason: int, locale: str | None) -> Iterator[tuple[int | str, ...]]:
         for atom, after in pairwise(chain(find_atoms(text, not arguments), [None])):
+            assert atom is not None
             texts = [atom.text]
             if atom.kind != "h" and not reason & apsw.FTS5_TOKENIZE_QUERY:
                 texts += [part for part, _, _ in atom.parts]

@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 from fastapi import HTTPException, Request
 
@@ -43,8 +44,9 @@ class _Lane:
         result = asyncio.wrap_future(self._threads.submit(run_until, cancelled, work))
         # The body has been read, so the only message still to come is that the client has left.
         departure = asyncio.ensure_future(client.receive())
+        either: list[asyncio.Future[Any]] = [result, departure]
         try:
-            await asyncio.wait([result, departure], return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             if not result.done():
                 raise HTTPException(499, "the client has left")
             return result.result()

@@ -29,7 +29,7 @@ def choose_precision(recipe: Recipe) -> str:
     if torch.cuda.is_available():
         return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
     # Older releases have no public way to ask, and so train in float32.
-    features = getattr(torch.cpu, "get_capabilities", dict)()
+    features: Mapping[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     return "bf16" if recipe.optimizer.cpu_bfloat16 and is_bfloat16_quick(features) else "fp32"
 
 

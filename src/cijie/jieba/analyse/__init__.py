@@ -13,8 +13,8 @@ __all__ = [
 
 default_tfidf, default_textrank = TFIDF(), TextRank()
 # As in jieba, these two names hide the modules.
-extract_tags = tfidf = default_tfidf.extract_tags  # type: ignore[assignment]
-textrank = default_textrank.textrank  # type: ignore[assignment]
+extract_tags = tfidf = default_tfidf.extract_tags
+textrank = default_textrank.textrank
 set_idf_path = default_tfidf.set_idf_path
 
 

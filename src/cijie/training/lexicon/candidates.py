@@ -39,7 +39,8 @@ class Candidates:
 
     def count_strings(self, ids: Ids) -> Indices:
         """How often each word's units stand together in a text."""
-        return np.sum([self._count(keys, length) for length, keys in _ngrams(ids)], axis=0)
+        counts = [self._count(keys, length) for length, keys in _ngrams(ids)]
+        return np.asarray(np.sum(counts, axis=0))
 
     def count_spans(self, ids: Ids, cuts: Flags) -> tuple[Indices, Indices]:
         """How often each stands between two cuts, and how often with none inside as well."""

@@ -116,7 +116,7 @@ def _among(keys: Keys, ordered: Keys) -> Flags:
 
 def _list_features(own: WordList, rows: NDArray[np.int32], lengths: Indices) -> list[Feature]:
     """Whether a list holds the word, by its length; its count's rank there; its tag there."""
-    features: list[Feature] = [(rows >= 0) * np.minimum(lengths, 5)]
+    features: list[Feature] = [np.where(rows >= 0, np.minimum(lengths, 5), 0)]
     # Counts mean something else in each list, so only their order is used.
     counts = np.array(own.counts)
     ranks = np.unique(np.quantile(counts, 1 - 0.5 ** np.arange(0.5, _N_COUNT_RANKS)))

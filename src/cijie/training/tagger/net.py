@@ -32,9 +32,9 @@ class TaggerNet(nn.Module):
         with torch.no_grad():
             # A layer starts by passing the word's own vector on.
             for layer in self.layers:
-                layer.weight.mul_(0.5)[:, width : 2 * width] += torch.eye(width)
+                layer.get_parameter("weight").mul_(0.5)[:, width : 2 * width] += torch.eye(width)
             for head, n in zip(self.heads, n_tags, strict=True):
-                head.bias.fill_(_BEST_SCORE - np.log(n))
+                head.get_parameter("bias").fill_(_BEST_SCORE - np.log(n))
 
     def start_rows(self, rows: NDArray[Any], tags: NDArray[Any]) -> None:
         """Start rows alike if the words that use them have like tags. A word has several rows."""
@@ -44,7 +44,7 @@ class TaggerNet(nn.Module):
         shares = (counts + 3 * usual) / (counts.sum(axis=1, keepdims=True) + 3)
         directions = torch.randn(len(usual), len(self.offset)) * _START_SCALE
         with torch.no_grad():
-            self.rows += torch.from_numpy(np.sqrt(shares) - np.sqrt(usual)) @ directions
+            self.rows.add_(torch.from_numpy(np.sqrt(shares) - np.sqrt(usual)) @ directions)
 
     def forward(self, rows: Tensor, lessons: list[tuple[Tensor, Tensor]]) -> Tensor:
         """The loss. For each head, `lessons` has each word's right tags and its weight."""

@@ -148,7 +148,7 @@ class WindowNet(nn.Module):
 
 def in_banks(rows: Tensor) -> Tensor:
     """[criterion, own standing, shared standing, length and role] rows in their stored order."""
-    return rows.unflatten(2, (-1, N_STANDINGS)).transpose(1, 2).flatten(1, 4)
+    return torch.unflatten(rows, 2, (-1, N_STANDINGS)).transpose(1, 2).flatten(1, 4)
 
 
 def cut_loss(
