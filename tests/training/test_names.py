@@ -9,3 +9,10 @@ def test_only_the_gap_after_a_family_name_is_found():
     )
     gaps = gaps_in_names(stream, stream.cuts, cijie.Segmenter("open"))
     assert [stream.text[stream.offsets[at] :][:2] for at in gaps] == ["小明"]
+
+
+def test_neighbouring_names_are_not_chained():
+    stream = make_stream([["李", "明", "王", "芳"]])
+    tagger = cijie.Segmenter("open", words=dict.fromkeys("李明王芳", "nr"))
+    gaps = gaps_in_names(stream, stream.cuts, tagger)
+    assert [stream.text[stream.offsets[at]] for at in gaps] == ["明", "芳"]

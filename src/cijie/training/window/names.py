@@ -49,16 +49,19 @@ def join_names(
 
 def gaps_in_names(stream: Stream, cuts: NDArray[np.bool_], tagger: Segmenter) -> list[int]:
     """The units at which a given name follows a family name of one character."""
-    gaps, line = [], list[tuple[int, str]]()
+    gaps: list[int] = []
+    line: list[tuple[int, str]] = []
     for start, end in pairwise([*np.flatnonzero(cuts).tolist(), len(stream) - 1]):
         if word := stream.text[stream.offsets[start] : stream.offsets[end]].strip():
             line.append((start, word))
         elif line:
             tags = tagger.tag_words([word for _, word in line], PKU)
-            for ((_, family), (at, given)), pair in zip(
+            for ((first, family), (at, given)), pair in zip(
                 pairwise(line), pairwise(tags), strict=True
             ):
-                if pair == ("nr", "nr") and len(family) == 1 and len(given) <= 2:
+                is_name = pair == ("nr", "nr") and len(family) == 1 and len(given) <= 2
+                # A given name cannot begin the next name too.
+                if is_name and gaps[-1:] != [first]:
                     gaps.append(at)
             line = []
     return [at for at in gaps if stream.is_open[at]]
