@@ -15,7 +15,15 @@ ROOT = Path(__file__).resolve().parents[1]
 pytestmark = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")
 PIP = [sys.executable, "-m", "pip", "-q"]
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index", "--no-cache-dir"]
-URL = f"git+{ROOT.as_uri()}"
+
+
+@pytest.fixture(scope="module")
+def url(tmp_path_factory):
+    """Of a clone that serves the weights uncompressed, which saves most of a minute a build."""
+    clone = tmp_path_factory.mktemp("clone")
+    settings = ["-c", "pack.window=0", "-c", "pack.compression=0"]
+    subprocess.run(["git", "clone", "-q", "--bare", *settings, ROOT, clone], check=True)
+    return f"git+{clone.as_uri()}"
 
 
 def run_installed(folder, *arguments, check=True):
@@ -30,8 +38,8 @@ def run_installed(folder, *arguments, check=True):
     )
 
 
-def test_a_wheel_cuts_on_the_kernel_with_every_model(tmp_path):
-    subprocess.run([*PIP, "wheel", *OFFLINE, "-w", tmp_path, URL], check=True)
+def test_a_wheel_cuts_on_the_kernel_with_every_model(tmp_path, url):
+    subprocess.run([*PIP, "wheel", *OFFLINE, "-w", tmp_path, url], check=True)
     subprocess.run(
         [*PIP, "install", *OFFLINE, "-t", tmp_path / "site", *tmp_path.glob("*.whl")], check=True
     )
@@ -43,10 +51,10 @@ def test_a_wheel_cuts_on_the_kernel_with_every_model(tmp_path):
         assert words == cijie.Segmenter(model).cut(SENTENCE) * 2
 
 
-def test_a_build_of_open_alone_holds_no_research_weights(tmp_path):
+def test_a_build_of_open_alone_holds_no_research_weights(tmp_path, url):
     # Without a compiler, which the test above has tried.
     environment = os.environ | {"CIJIE_MODELS": "open", "CC": "no-such-compiler"}
-    subprocess.run([*PIP, "wheel", *OFFLINE, "-w", tmp_path, URL], env=environment, check=True)
+    subprocess.run([*PIP, "wheel", *OFFLINE, "-w", tmp_path, url], env=environment, check=True)
     (wheel,) = tmp_path.glob("cijie-*+open-*.whl")
     assert wheel.stat().st_size < 15e6
     with zipfile.ZipFile(wheel) as archive:
@@ -65,9 +73,9 @@ def test_a_build_of_open_alone_holds_no_research_weights(tmp_path):
     assert "CIJIE_MODELS=open,fast" in refusal.stderr
 
 
-def test_an_install_without_a_compiler_works_and_says_so_once(tmp_path):
+def test_an_install_without_a_compiler_works_and_says_so_once(tmp_path, url):
     environment = os.environ | {"CC": "no-such-compiler"}
-    subprocess.run([*PIP, "install", *OFFLINE, "-t", tmp_path, URL], env=environment, check=True)
+    subprocess.run([*PIP, "install", *OFFLINE, "-t", tmp_path, url], env=environment, check=True)
     run = run_installed(tmp_path, "cut")
     assert run.stdout.split() == cijie.cut(SENTENCE) * 2
     assert run.stderr.count("without its compiled kernel") == 1
