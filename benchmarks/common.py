@@ -8,10 +8,9 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import accumulate, pairwise
 from pathlib import Path
 
-from cijie.corpus import find_corpora
+from cijie.corpus import find_corpora, scoring
 
 Sentences = list[list[str]]
 
@@ -46,7 +45,7 @@ def load_thulac() -> Callable[[str], list[list[str]]]:
 
 
 def spans_of(words: Sequence[str]) -> set[tuple[int, int]]:
-    return set(pairwise(accumulate(map(len, words), initial=0)))
+    return set(scoring.spans_of(words))
 
 
 def best_seconds(
