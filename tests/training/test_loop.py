@@ -48,7 +48,8 @@ def test_the_window_net_learns_both_criteria(tiny_window):
 def test_a_killed_run_resumes_to_the_same_model(
     own_corpora, tiny_encoder, tmp_path, capsys, recipe
 ):
-    overrides = TINY_WINDOW if recipe == "window" else tiny_paper(tiny_encoder)
+    window = *TINY_WINDOW, f"window.character_prior={tiny_encoder}"
+    overrides = window if recipe == "window" else tiny_paper(tiny_encoder)
     killed = tmp_path / "killed"
     arguments = command(own_corpora, killed, recipe, [*overrides, "checkpoint_seconds=0"])
     with subprocess.Popen([sys.executable, *arguments]) as process:

@@ -86,6 +86,8 @@ def _sources(recipe: Recipe, data: TrainingData) -> list[str]:
             "Raw text, and each corpus under the other criteria, are model-labelled by "
             f"`{recipe.teacher.model}`, whose card lists its own data."
         )
+    if isinstance(recipe, WindowRecipe) and (encoder := recipe.window.character_prior):
+        lines.append(f"The tables of characters and bigrams draw on the embeddings of `{encoder}`.")
     if isinstance(recipe, BertRecipe) and is_model(recipe.bert.encoder):
         lines.append(
             f"This is a later stage: it went on from the weights of `{recipe.bert.encoder}`, "

@@ -15,6 +15,7 @@ from cijie.errors import CijieError
 from cijie.files import atomic_path
 
 CHECKPOINT_VERSION = 1
+_START_AGAIN = "choose another --out, or delete that folder to start again"
 
 
 @dataclass
@@ -39,8 +40,7 @@ def check_resumable(path: Path, identity: dict[str, Any]) -> None:
     changed = [key for key in compared if identity.get(key) != stored[key]]
     if changed:
         raise CijieError(
-            f"{path} is from a run that differs in {', '.join(changed)}: "
-            "choose another --out, or delete that folder to start again"
+            f"{path} is from a run that differs in {', '.join(changed)}: {_START_AGAIN}"
         )
 
 
@@ -76,6 +76,9 @@ def load_checkpoint(path: Path, model: nn.Module, optimizer: torch.optim.Optimiz
     for key, value in tensors.items():
         part, _, name = key.partition("/")
         parts[part][name] = value
+    # A setting that is newer than the checkpoint has nothing there to be compared with.
+    if parts["model"].keys() != model.state_dict().keys():
+        raise CijieError(f"{path} is from a net with other parts: {_START_AGAIN}")
     model.load_state_dict(parts["model"])
     state: dict[int, dict[str, Tensor]] = {}
     for key, value in parts["optimizer"].items():

@@ -38,11 +38,17 @@ def all_inputs(recipe: Recipe, files: list[str]) -> list[str]:
     for model in models_read(recipe).values():
         config = read_config(find_model(model))
         inputs.update(config.get("inputs", [f"the model {config['name']}"]))
-    if isinstance(recipe, BertRecipe) and not recipe.start.model:
-        encoder = recipe.bert.encoder
-        if not is_model(encoder):
-            inputs.add(Path(encoder).name if Path(encoder).exists() else encoder)
+    if (encoder := _encoder_read(recipe)) and not is_model(encoder):
+        inputs.add(Path(encoder).name if Path(encoder).exists() else encoder)
     return sorted(inputs)
+
+
+def _encoder_read(recipe: Recipe) -> str:
+    if recipe.start.model:
+        return ""
+    if isinstance(recipe, BertRecipe):
+        return recipe.bert.encoder
+    return recipe.window.character_prior if isinstance(recipe, WindowRecipe) else ""
 
 
 def credits_for(inputs: list[str]) -> dict[Credit, list[str]]:

@@ -77,6 +77,7 @@ class Window(Section):
     word_dropout: Share = 0.0
     dropout: Annotated[float, Field(ge=0, lt=1)] = 0.0
     size_exponent: Share = 0.75
+    character_prior: str = ""
 
 
 class Teacher(Section):

@@ -21,6 +21,7 @@ from cijie.models.window.weights import (
     WindowWeights,
 )
 from cijie.training.recipe import Window
+from cijie.training.window.prior import CharacterPrior
 
 _SUM_SCALE = ACTIVATION_SCALE * WEIGHT_SCALE
 _CEILING = MAX_ACTIVATION / ACTIVATION_SCALE
@@ -103,12 +104,19 @@ class _PerCriterion(nn.Module):
 
 class WindowNet(nn.Module):
     def __init__(
-        self, settings: Window, n_criteria: int, n_ids: int, n_bigrams: int, n_banks: int
+        self,
+        settings: Window,
+        n_criteria: int,
+        n_ids: int,
+        n_bigrams: int,
+        n_banks: int,
+        prior: CharacterPrior | None = None,
     ) -> None:
         super().__init__()
         width, n_layers = settings.width, settings.n_layers
         self._dropout = settings.dropout
-        self.characters = nn.Parameter(0.1 * torch.randn(1, n_ids, settings.n_taps, width))
+        spread = 0.04 if prior else 0.1
+        self.characters = nn.Parameter(spread * torch.randn(1, n_ids, settings.n_taps, width))
         self.bigrams = nn.Parameter(torch.zeros(n_bigrams, BIGRAM_WIDTH))
         row = (N_LENGTHS * N_ROLES, width)
         n_shared = n_banks * N_STANDINGS
@@ -126,8 +134,18 @@ class WindowNet(nn.Module):
         self.layer_bias = _PerCriterion(torch.zeros(n_layers, width), n_criteria)
         self.head_weights = _PerCriterion(0.25 * torch.randn(width), n_criteria)
         self.head_bias = _PerCriterion(torch.zeros(()), n_criteria)
+        self.prior = prior
 
     def float_weights(self) -> FloatWeights:
+        ids = torch.arange(self.characters.shape[1], device=self.characters.device)
+        return self._weights_for(ids, torch.arange(len(self.bigrams), device=ids.device))
+
+    def _weights_for(self, ids: Tensor, slots: Tensor) -> FloatWeights:
+        """With only these rows of the two large tables."""
+        characters, bigrams = _pick(self.characters.squeeze(0), ids), _pick(self.bigrams, slots)
+        if self.prior:
+            characters = self.prior.characters(characters, ids)
+            bigrams = self.prior.bigrams(bigrams, slots)
         width = self.characters.shape[3]
         standings = self.own_standing() + self.shared_standing() + 0.3 * self.both_standings
         # The residual connection is folded into the middle input's weights.
@@ -140,10 +158,13 @@ class WindowNet(nn.Module):
             "head_weights": 2 * self._gain * self.head_weights(),
             "head_bias": self.head_bias(),
         }
-        return {"characters": self.characters, "bigrams": self.bigrams, **as_stored(small)}
+        return {"characters": characters[None], "bigrams": bigrams, **as_stored(small)}
 
     def forward(self, rows: Rows, targets: Tensor, is_open: Tensor) -> Tensor:
-        return cut_loss(self.float_weights(), rows, targets, is_open, self._dropout)
+        ids, characters = torch.unique(rows.characters, return_inverse=True)
+        slots, bigrams = torch.unique(rows.bigrams, return_inverse=True)
+        rows = rows._replace(characters=characters, bigrams=bigrams)
+        return cut_loss(self._weights_for(ids, slots), rows, targets, is_open, self._dropout)
 
 
 def in_banks(rows: Tensor) -> Tensor:

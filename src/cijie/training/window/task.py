@@ -20,6 +20,7 @@ from cijie.training.window.distillation import teach
 from cijie.training.window.inputs import ROW_GAPS, WindowInputs, choose_bigrams, choose_vocabulary
 from cijie.training.window.names import join_names
 from cijie.training.window.net import WindowNet, quantize
+from cijie.training.window.prior import CharacterPrior, bigram_ids, character_features
 
 
 class RowTask:
@@ -112,8 +113,13 @@ class WindowTask(RowTask):
         )
         self._inputs.hide_bigrams(self._lexicon.forgotten_gaps())
         n_ids = max(int(self._vocabulary[:, 1].max()) + 1, 2)
+        prior = None
+        if settings.character_prior:
+            features = character_features(recipe, self._vocabulary, n_ids)
+            pairs = bigram_ids(self._bigrams, ids)
+            prior = CharacterPrior(features, pairs, settings.n_taps, settings.width)
         self._net = WindowNet(
-            settings, len(data.criteria), n_ids, len(self._bigrams.records), n_banks
+            settings, len(data.criteria), n_ids, len(self._bigrams.records), n_banks, prior
         )
         self.model = self._net
 
