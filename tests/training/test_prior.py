@@ -15,7 +15,7 @@ from cijie.training.loop import make_accelerator, run_loop
 from cijie.training.recipe import load_recipe
 from cijie.training.window.inputs import choose_bigrams
 from cijie.training.window.net import cut_loss
-from cijie.training.window.prior import bigram_ids, character_features
+from cijie.training.window.prior import bigram_ids, character_features, load_embeddings
 from cijie.training.window.task import WindowTask
 
 
@@ -48,12 +48,12 @@ def test_a_batch_sees_the_tables_that_are_exported(own_corpora, tiny_encoder, tm
 
 
 def test_only_characters_that_the_encoder_has_get_features(tiny_encoder):
-    recipe = load_recipe("window", [f"window.character_prior={tiny_encoder}"])
+    embeddings = load_embeddings(load_recipe("window", [f"window.character_prior={tiny_encoder}"]))
     # 師 is the Traditional 师, and the encoder has no 鼹.
     vocabulary = np.array([(ord("老"), 2), (ord("師"), 3), (ord("鼹"), 4)], np.uint32)
-    features = character_features(recipe, vocabulary, 5)
+    features = character_features(embeddings, vocabulary, 5)
     assert features.any(dim=1).tolist() == [False, False, True, True, False]
-    assert not character_features(recipe, vocabulary[2:], 5).any()
+    assert not character_features(embeddings, vocabulary[2:], 5).any()
 
 
 def test_each_bigram_gets_its_own_two_characters():
@@ -71,5 +71,30 @@ def test_a_checkpoint_older_than_the_setting_refuses_a_prior(own_corpora, tiny_e
         run_loop(task, recipe, make_accelerator(recipe), tmp_path / "saved", {}, lambda: {"a": 1})
 
     run()
-    with pytest.raises(cijie.CijieError, match="from a net with other parts"):
+    with pytest.raises(cijie.CijieError, match="differs in its prior"):
         run(f"window.character_prior={tiny_encoder}")
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("window.character_prior=./absent", "window.character_prior: .*absent: no such folder"),
+        ("window.character_prior=accurate", "window.character_prior: accurate is a cijie model"),
+        ('teacher.whole_names=["fine"]', "needs a tagger's folder"),
+    ],
+)
+def test_a_wrong_setting_is_refused_before_the_teacher_works(
+    own_corpora, tiny_window, tmp_path, setting, message
+):
+    (tmp_path / "raw.txt").write_text("老师在北京大学看书。\n", "utf-8")
+    teacher = f"teacher.model={tiny_window}", f"teacher.raw_text={tmp_path / 'raw.txt'}"
+    with pytest.raises(cijie.CijieError, match=message):
+        make_task(own_corpora, tmp_path, *teacher, setting)
+    assert not (tmp_path / "labels").exists()
+    make_task(own_corpora, tmp_path, *teacher)
+    assert (tmp_path / "labels").exists()
+
+
+def test_adapting_refuses_a_prior():
+    with pytest.raises(cijie.CijieError, match="only for a new model"):
+        load_recipe("adapt", ["window.character_prior=any"], start="fast")

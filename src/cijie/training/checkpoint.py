@@ -76,9 +76,15 @@ def load_checkpoint(path: Path, model: nn.Module, optimizer: torch.optim.Optimiz
     for key, value in tensors.items():
         part, _, name = key.partition("/")
         parts[part][name] = value
-    # A setting that is newer than the checkpoint has nothing there to be compared with.
-    if parts["model"].keys() != model.state_dict().keys():
-        raise CijieError(f"{path} is from a net with other parts: {_START_AGAIN}")
+    # The identity cannot show a setting that is newer than it, or an encoder's changed files.
+    stored, wanted = (
+        {(name, tensor.shape) for name, tensor in state.items()}
+        for state in (parts["model"], model.state_dict())
+    )
+    if changed := {name.partition(".")[0] for name, _ in stored ^ wanted}:
+        raise CijieError(
+            f"{path} is from a net that differs in its {', '.join(sorted(changed))}: {_START_AGAIN}"
+        )
     model.load_state_dict(parts["model"])
     state: dict[int, dict[str, Tensor]] = {}
     for key, value in parts["optimizer"].items():

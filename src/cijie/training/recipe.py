@@ -171,6 +171,8 @@ def make_recipe(settings: dict[str, Any], name: str) -> AnyRecipe:
         raise CijieError(
             f"recipe {name} has a teacher: to go on from a model, use the recipe adapt"
         )
+    if recipe.start.model and recipe.window.character_prior:
+        raise CijieError("window.character_prior is only for a new model: leave it or --from out")
     return recipe
 
 

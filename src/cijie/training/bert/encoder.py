@@ -1,5 +1,6 @@
 """A pre-trained Hugging Face encoder, cut down to what a character tagger reads."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -55,6 +56,8 @@ def load_encoder(settings: Bert, fold_script: bool) -> tuple[BertModel, NDArray[
 
 def _download(settings: Bert) -> tuple[BertModel, transformers.PreTrainedTokenizerBase]:
     name = settings.encoder
+    if (name.startswith(".") or Path(name).is_absolute()) and not Path(name).is_dir():
+        raise CijieError(f"cannot load the encoder {name}: no such folder")
     # Its report of the layers that we leave out would read as a fault.
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()

@@ -23,17 +23,23 @@ from cijie.training.window.distillation import Lessons
 _JOINED_SCORE = -4 * SCORE_SCALE
 
 
+def check_name_settings(recipe: WindowRecipe, criteria: list[str]) -> None:
+    teacher = recipe.teacher
+    if not teacher or not teacher.model or not teacher.whole_names:
+        return
+    if not Path(teacher.tagger, "config.json").is_file() or set(teacher.whole_names) - {*criteria}:
+        raise CijieError(
+            "teacher.whole_names needs a tagger's folder in teacher.tagger, "
+            f"and criteria among {', '.join(criteria)}"
+        )
+
+
 def join_names(
     lessons: Lessons, gold: Sequence[Stream], recipe: WindowRecipe, criteria: list[str]
 ) -> Lessons:
     teacher = recipe.teacher
     if not teacher or not teacher.model or not teacher.whole_names:
         return lessons
-    if not Path(teacher.tagger, "config.json").is_file() or set(teacher.whole_names) - {*criteria}:
-        raise CijieError(
-            "teacher.whole_names needs a tagger's folder in teacher.tagger, "
-            f"and criteria among {', '.join(criteria)}"
-        )
     tagger, scores = Segmenter(tagger=Path(teacher.tagger)), lessons.scores.copy()
     streams = [*gold, *lessons.raw_streams]
     edges = bounds(streams)

@@ -4,12 +4,16 @@ Characters that BERT finds alike, such as surnames, then share what any one of t
 prior is added into the tables at export, so a model is no larger or slower for it.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
+from cijie.errors import CijieError
+from cijie.models.store import is_model
 from cijie.models.window.lookup import Ids, Indices, Table, bigram_keys, id_table
 from cijie.models.window.weights import BIGRAM_WIDTH, UNKNOWN_ID
 from cijie.training.recipe import Bert, WindowRecipe
@@ -18,19 +22,37 @@ _N_FEATURES = 256
 _PAIR_RANK = 32
 
 
-def character_features(recipe: WindowRecipe, vocabulary: NDArray[np.uint32], n_ids: int) -> Tensor:
-    """For each id, the main components of its embedding, or zeros if the encoder has none."""
+class Embeddings(NamedTuple):
+    rows: Tensor
+    row_of: Ids
+    """For each code point."""
+
+
+def load_embeddings(recipe: WindowRecipe) -> Embeddings:
     # Imported here because transformers takes seconds to load.
     from cijie.training.bert.encoder import load_encoder
 
     settings = Bert(encoder=recipe.window.character_prior, n_layers=1, max_units=8)
-    encoder, encoder_vocabulary = load_encoder(settings, recipe.data.fold_script)
+    try:
+        if is_model(settings.encoder):
+            raise CijieError(f"{settings.encoder} is a cijie model, not a Hugging Face encoder")
+        encoder, vocabulary = load_encoder(settings, recipe.data.fold_script)
+    except CijieError as error:
+        advice = 'add --set window.character_prior="" to train without a prior'
+        raise CijieError(f"window.character_prior: {error}\nName another, or {advice}") from None
+    return Embeddings(encoder.embeddings.word_embeddings.weight.detach(), id_table(vocabulary))
+
+
+def character_features(
+    embeddings: Embeddings, vocabulary: NDArray[np.uint32], n_ids: int
+) -> Tensor:
+    """For each id, the main components of its embedding, or zeros if the encoder has none."""
     tokens = np.full(n_ids, UNKNOWN_ID)
-    tokens[vocabulary[:, 1]] = id_table(encoder_vocabulary)[vocabulary[:, 0]]
+    tokens[vocabulary[:, 1]] = embeddings.row_of[vocabulary[:, 0]]
     is_known = tokens != UNKNOWN_ID
     if not is_known.any():
         return torch.zeros(n_ids, 1)
-    known = functional.normalize(encoder.embeddings.word_embeddings.weight[tokens[is_known]].data)
+    known = functional.normalize(embeddings.rows[tokens[is_known]])
     known -= known.mean(0)
     components = known @ torch.linalg.svd(known, full_matrices=False).Vh[:_N_FEATURES].T
     features = torch.zeros(n_ids, components.shape[1])
@@ -62,8 +84,8 @@ class CharacterPrior(nn.Module):
 
     def characters(self, own: Tensor, ids: Tensor) -> Tensor:
         # A character's own part moves more slowly, so that the shared part learns first.
-        return 0.5 * own + torch.tensordot(self.features[ids], self.to_taps, dims=1)
+        return 0.5 * own + (self.features[ids] @ self.to_taps.flatten(1)).view_as(own)
 
     def bigrams(self, own: Tensor, slots: Tensor) -> Tensor:
-        left, right = self.features[self.pairs[slots].T] @ self.to_sides
-        return own + 0.3 * (left * right) @ self.to_bigrams
+        sides = self.features[self.pairs[slots].T] @ self.to_sides
+        return own + 0.3 * (sides[0] * sides[1]) @ self.to_bigrams

@@ -18,9 +18,14 @@ from cijie.training.stream import PADDING, bounds, make_stream
 from cijie.training.task import Exported
 from cijie.training.window.distillation import teach
 from cijie.training.window.inputs import ROW_GAPS, WindowInputs, choose_bigrams, choose_vocabulary
-from cijie.training.window.names import join_names
+from cijie.training.window.names import check_name_settings, join_names
 from cijie.training.window.net import WindowNet, quantize
-from cijie.training.window.prior import CharacterPrior, bigram_ids, character_features
+from cijie.training.window.prior import (
+    CharacterPrior,
+    bigram_ids,
+    character_features,
+    load_embeddings,
+)
 
 
 class RowTask:
@@ -32,6 +37,7 @@ class RowTask:
     def __init__(self, recipe: WindowRecipe, data: TrainingData, work: Path) -> None:
         self._recipe = recipe
         gold = [make_stream(train, recipe.data.bare_line_share) for train in data.train.values()]
+        check_name_settings(recipe, data.criteria)
         self._lessons = join_names(teach(recipe, data, gold, work), gold, recipe, data.criteria)
         self._streams = streams = gold + self._lessons.raw_streams
         self._bounds = bounds(streams)
@@ -99,6 +105,8 @@ class RowTask:
 
 class WindowTask(RowTask):
     def __init__(self, recipe: WindowRecipe, data: TrainingData, work: Path) -> None:
+        # First, so that a wrong name is not found only after the teacher's long work.
+        embeddings = load_embeddings(recipe) if recipe.window.character_prior else None
         super().__init__(recipe, data, work)
         settings, streams = recipe.window, self._streams
         self._vocabulary = choose_vocabulary(data, streams, recipe.data.fold_script)
@@ -114,8 +122,8 @@ class WindowTask(RowTask):
         self._inputs.hide_bigrams(self._lexicon.forgotten_gaps())
         n_ids = max(int(self._vocabulary[:, 1].max()) + 1, 2)
         prior = None
-        if settings.character_prior:
-            features = character_features(recipe, self._vocabulary, n_ids)
+        if embeddings:
+            features = character_features(embeddings, self._vocabulary, n_ids)
             pairs = bigram_ids(self._bigrams, ids)
             prior = CharacterPrior(features, pairs, settings.n_taps, settings.width)
         self._net = WindowNet(
