@@ -44,12 +44,13 @@ def test_the_window_net_learns_both_criteria(tiny_window):
     assert all(f"## {part}" in card for part in ("Terms", "Data", "Scores", "Recipe"))
 
 
-@pytest.mark.parametrize("recipe", ["window", "paper"])
-def test_a_killed_run_resumes_to_the_same_model(
-    own_corpora, tiny_encoder, tmp_path, capsys, recipe
-):
-    window = *TINY_WINDOW, f"window.character_prior={tiny_encoder}"
-    overrides = window if recipe == "window" else tiny_paper(tiny_encoder)
+@pytest.mark.parametrize("kind", ["window", "prior", "paper"])
+def test_a_killed_run_resumes_to_the_same_model(own_corpora, tiny_encoder, tmp_path, capsys, kind):
+    recipe, overrides = {
+        "window": ("window", TINY_WINDOW),
+        "prior": ("window", [*TINY_WINDOW, f"window.character_prior={tiny_encoder}"]),
+        "paper": ("paper", tiny_paper(tiny_encoder)),
+    }[kind]
     killed = tmp_path / "killed"
     arguments = command(own_corpora, killed, recipe, [*overrides, "checkpoint_seconds=0"])
     with subprocess.Popen([sys.executable, *arguments]) as process:
