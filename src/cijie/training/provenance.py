@@ -3,7 +3,7 @@
 import functools
 import tomllib
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cijie.models.store import find_model, is_model, read_config
 from cijie.training.recipe import BertRecipe, Recipe, WindowRecipe
@@ -36,11 +36,15 @@ def all_inputs(recipe: Recipe, files: list[str]) -> list[str]:
     if recipe.data.fold_script:
         inputs.add("OpenCC")
     for model in models_read(recipe).values():
-        config = read_config(find_model(model))
-        inputs.update(config.get("inputs", [f"the model {config['name']}"]))
+        inputs.update(model_inputs(read_config(find_model(model))))
     if (encoder := _encoder_read(recipe)) and not is_model(encoder):
         inputs.add(Path(encoder).name if Path(encoder).exists() else encoder)
     return sorted(inputs)
+
+
+def model_inputs(config: dict[str, Any]) -> list[str]:
+    """What went into a stored model. One that kept no record stands for itself."""
+    return list(config.get("inputs", [f"the model {config['name']}"]))
 
 
 def _encoder_read(recipe: Recipe) -> str:

@@ -9,7 +9,7 @@ from cijie.files import atomic_path, read_lines
 from cijie.models.store import CARD_FILE, CONFIG_FILE, WEIGHTS_FILE, read_config
 from cijie.training.data import beside, files_at, thin
 from cijie.training.markdown import table
-from cijie.training.provenance import credits_for
+from cijie.training.provenance import credits_for, model_inputs
 from cijie.training.recipe import Recipe, to_toml
 
 
@@ -41,7 +41,7 @@ class Sources:
 
     def note_model(self, folder: Path) -> None:
         config = read_config(folder)
-        self._inputs.update(config.get("inputs", [f"the model {config['name']}"]))
+        self._inputs.update(model_inputs(config))
         self.checksums.append(config["weights_crc32"])
 
     def raw_lines(self, max_lines: int) -> Iterator[list[str]]:
