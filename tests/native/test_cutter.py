@@ -1,6 +1,7 @@
 """The core's rules, dictionaries, tokens and search mode against their reference."""
 
 import random
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -80,6 +81,16 @@ def test_any_changes_leave_the_same_entries(changes):
         tagged = {(entry, getattr(entry, "tag", None)) for entry in held.entries()}
         kept.append((len(held), tagged, fingerprint(held.entries())))
     assert kept[0] == kept[1]
+
+
+def test_replaced_and_removed_entries_give_their_room_back():
+    held, words, sizes = _core.Dictionary(), [f"词{n}" for n in range(100)], []
+    for turn in range(2000):
+        held.add(_core.Dictionary([*words, f"新{turn:04}"]))
+        held.remove(_core.Dictionary([f"新{turn:04}"]))
+        sizes.append(sys.getsizeof(held))
+    assert max(sizes) == max(sizes[:10])
+    assert sorted(held.entries()) == sorted(words)
 
 
 def test_a_model_that_answers_wrongly_is_refused():

@@ -80,15 +80,27 @@ static void insert(Dictionary *dictionary, const Cell *entry, const Cell *end) {
     }
 }
 
-/* Index anew without the removed entries, leaving room for so many more. */
-static int reindex(Dictionary *dictionary, size_t n_more_cells, size_t n_more_entries) {
-    const size_t n_cells = dictionary->n_cells, room = n_cells + n_more_cells;
+static size_t count_live_cells(const Dictionary *dictionary) {
+    uint32_t points[MAX_ENTRY_CHARACTERS];
+    const Cell *end = dictionary->pool + dictionary->n_cells;
+    size_t n = 0;
+    for (const Cell *entry = dictionary->pool, *next; entry < end; entry = next) {
+        next = read_entry(entry, points);
+        if (!(*entry & IS_REMOVED)) n += (size_t)(next - entry);
+    }
+    return n;
+}
+
+/* Index anew without the removed entries, in `room` cells, and with slots for so many more. */
+static int reindex(Dictionary *dictionary, size_t room, size_t n_more_entries) {
+    const size_t n_cells = dictionary->n_cells;
     const size_t n_entries = (size_t)dictionary->n_entries + n_more_entries;
     /* Small dictionaries can afford to be sparse, which spares them false leads. */
     const size_t n_slots = n_entries + n_entries / 3 + LESSER(n_entries, 1 << 17) + 2;
     const size_t n_filter_words = room / 8 + LESSER(room / 4, 1 << 15) + 16;
     uint32_t *slots = calloc(n_slots, sizeof *slots), *filter = calloc(n_filter_words, sizeof *filter);
-    if (!slots || !filter || resize_pool(dictionary, room)) return free(slots), free(filter), -1;
+    if (!slots || !filter || resize_pool(dictionary, GREATER(room, n_cells)))
+        return free(slots), free(filter), -1;
     free(dictionary->slots);
     free(dictionary->filter);
     *dictionary = (Dictionary){
@@ -96,19 +108,21 @@ static int reindex(Dictionary *dictionary, size_t n_more_cells, size_t n_more_en
         .n_free_slots = n_entries, .filter = filter, .n_filter_words = n_filter_words};
     while (dictionary->place_bits < room) dictionary->place_bits = dictionary->place_bits << 1 | 1;
     insert(dictionary, dictionary->pool, dictionary->pool + n_cells);
+    /* If this fails, the pool only stays larger than it need be. */
+    if (room < n_cells) resize_pool(dictionary, room);
     return 0;
 }
 
-int index_entries(Dictionary *dictionary) { return reindex(dictionary, 0, 0); }
+int index_entries(Dictionary *dictionary) { return reindex(dictionary, dictionary->n_cells, 0); }
 
 int add_entries(Dictionary *dictionary, const Dictionary *other) {
     const size_t n_entries = (size_t)other->n_entries;
-    /* Growing by a half each time keeps the mean cost of one more entry constant. */
-    if ((dictionary->n_cells + other->n_cells > dictionary->cell_room ||
-         n_entries > dictionary->n_free_slots) &&
-        reindex(dictionary, other->n_cells + dictionary->n_cells / 2,
-                n_entries + (size_t)dictionary->n_entries / 2))
-        return -1;
+    if (dictionary->n_cells + other->n_cells > dictionary->cell_room ||
+        n_entries > dictionary->n_free_slots) {
+        /* Growing by a half each time keeps the mean cost of one more entry constant. */
+        const size_t room = count_live_cells(dictionary) * 3 / 2 + other->n_cells;
+        if (reindex(dictionary, room, n_entries + (size_t)dictionary->n_entries / 2)) return -1;
+    }
     insert(dictionary, other->pool, other->pool + other->n_cells);
     return 0;
 }

@@ -126,6 +126,14 @@ static Py_ssize_t dictionary_length(PyObject *self) {
     return n_entries;
 }
 
+static PyObject *dictionary_sizeof(PyObject *self, PyObject *Py_UNUSED(ignored)) {
+    const Dictionary *dictionary = borrow_dictionary(self);
+    const size_t n_bytes = dictionary->cell_room * sizeof(Cell) +
+                           (dictionary->n_slots + dictionary->n_filter_words) * sizeof(uint32_t);
+    give_back_dictionary(self, dictionary);
+    return PyLong_FromSize_t(sizeof(DictionaryObject) + n_bytes);
+}
+
 static PyObject *entry_object(const Cell *entry, const uint32_t *points) {
     const int n_splits = n_splits_of(entry);
     if (*entry & IS_TAGGED)
@@ -208,6 +216,7 @@ static PyObject *dictionary_tag(PyObject *self, PyObject *word) {
 }
 
 static PyMethodDef methods[] = {
+    {"__sizeof__", dictionary_sizeof, METH_NOARGS, NULL},
     {"tag", dictionary_tag, METH_O, NULL},
     {"entries", dictionary_entries, METH_NOARGS, NULL},
     {"add", dictionary_add, METH_O, NULL},
