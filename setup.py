@@ -65,16 +65,31 @@ def paged(name, table, cell="uint8_t"):
     yield "};"
 
 
+def unicode_tables():
+    tables = runpy.run_path(str(PACKAGE / "text/kinds.py"))
+    yield from paged("KIND", tables["KINDS"])
+    yield from paged("FAMILY", tables["FAMILIES"])
+    radicals = tables["RADICALS"]
+    ideographs = [radicals.get(point, point) for point in range(min(radicals), max(radicals) + 1)]
+    yield f"enum {{ FIRST_RADICAL = {min(radicals)}, N_RADICALS = {len(ideographs)} }};"
+    yield f"static const uint32_t IDEOGRAPHS[] = {{{','.join(map(str, ideographs))}}};"
+
+
 def fold_tables():
     """What native/terms.c folds by, and the question words, each packed into one number."""
-    folds = runpy.run_path(str(PACKAGE / "text/folds.py"))
-    rows = [(letter, 0, 0) for letter in sorted(set(folds["CLASSES"]))]
-    row_of = {row[0]: number for number, row in enumerate(rows)}
-    table, folded = [row_of[letter] for letter in folds["CLASSES"]], ""
-    for point, simplified in folds["SIMPLIFIED"].items():
-        table[point] = len(rows)
-        rows.append((folds["CLASSES"][point], len(simplified), len(folded)))
-        folded += folds["PLAIN"].get(point, chr(point)) + simplified
+    versions = runpy.run_path(str(PACKAGE / "text/folds.py"))["FOLDS"].values()
+    row_of, table = {}, []
+    for classes, plain, simplified in versions:
+        unfolded = {c: row_of.setdefault((c, ""), len(row_of)) for c in sorted(set(classes))}
+        cells = [unfolded[letter] for letter in classes]
+        for point, form in simplified.items():
+            row = classes[point], plain.get(point, chr(point)) + form
+            cells[point] = row_of.setdefault(row, len(row_of))
+        table += cells
+    rows, folded = [], ""
+    for letter, forms in row_of:
+        rows.append((letter, len(forms) // 2, len(folded)))
+        folded += forms
     words = constants()["QUESTION_WORDS"].split()
     keys = [sum(ord(character) << 21 * i for i, character in enumerate(word)) for word in words]
     yield from paged("FOLD", tuple(table), "uint16_t")
@@ -88,12 +103,10 @@ def fold_tables():
 
 class BuildCore(build_ext):
     def build_extension(self, extension):
-        tables = runpy.run_path(str(PACKAGE / "text/kinds.py"))
         folder = Path(self.build_temp)
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "constants.h").write_text("\n".join([*macros(), ""]))
-        lines = [*paged("KIND", tables["KINDS"]), *paged("FAMILY", tables["FAMILIES"]), ""]
-        (folder / "unicode_tables.h").write_text("\n".join(lines))
+        (folder / "unicode_tables.h").write_text("\n".join([*unicode_tables(), ""]))
         (folder / "fold_tables.h").write_text("\n".join([*fold_tables(), ""]))
         extension.include_dirs.append(str(folder))
         # Some Pythons build extensions at -O2, which leaves the loops unvectorised.
@@ -113,7 +126,7 @@ def files(*patterns):
 core = Extension(
     "cijie.native._core",
     sources=files("native/**/*.c"),
-    depends=files("native/**/*.h", "text/*.json", *CONSTANTS),
+    depends=files("native/**/*.h", "text/*.json", "text/folds.py", *CONSTANTS),
     # Without a compiler the install still succeeds, and runs on the reference.
     optional=True,
 )

@@ -1,6 +1,7 @@
 """Write src/cijie/text/folds.json from the Unicode data and OpenCC's tables of characters.
 
-The table is stored so that a term never depends on the versions that a user has installed.
+The table is stored so that a term never depends on the versions that a user has installed. It is
+version 1 of the folds, on which stored SQLite tables depend: mend them in cijie/text/folds.py.
 OpenCC (https://github.com/BYVoid/OpenCC) is by Carbo Kuo and its contributors, under Apache-2.0.
 """
 

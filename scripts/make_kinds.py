@@ -1,10 +1,11 @@
-"""Write src/cijie/text/kinds.json from the Unicode data in the `regex` package.
+"""Write src/cijie/text/kinds.json from the Unicode data in the `regex` package and in Perl.
 
 The tables are stored so that a cut never depends on the Unicode version of the user's Python.
 """
 
 import itertools
 import json
+import subprocess
 import sys
 from importlib.metadata import metadata
 from pathlib import Path
@@ -31,6 +32,8 @@ INSIDE_WORDS = r"·•‧・･.．﹒○◯%％﹪‰‱°℃℉×╳□\-‐�
 FAMILIES = [
     ("P", "o", rf"[[\p{{P}}\p{{S}}]--[{INSIDE_WORDS}]]"),
     ("H", "o", r"[\p{Han}\p{Ideographic}]"),
+    ("E", "o", r"[\p{No}&&[①-⓿❶-➓㈠-㊿\U0001f100-\U0001f10c]]"),
+    ("N", "o", r"[·•‧・･.．﹒]"),
     ("S", "o", r"[²³¹⁰⁴-⁹⁺⁻₀-₉₊₋]"),
     ("D", "d", r"[0-9０-９]"),
     ("O", "l", r"\p{L}"),
@@ -49,6 +52,16 @@ def runs(letters: list[str]) -> dict[str, object]:
     return {"letters": "".join(letter for letter, _ in found), "lengths": [n for _, n in found]}
 
 
+def radicals() -> dict[str, str]:
+    """Unicode's Equivalent_Unified_Ideograph, which neither Python nor `regex` has."""
+    points = range(0x2E80, 0x2FE0)
+    program = 'print charprop($_, "Equivalent_Unified_Ideograph"), "\\n" for @ARGV'
+    command = ["perl", "-CS", "-MUnicode::UCD=charprop", "-e", program, *map(str, points)]
+    lines = subprocess.check_output(command, encoding="utf-8").splitlines()
+    found = {chr(point): line for point, line in zip(points, lines, strict=True) if line}
+    return {"radicals": "".join(found), "ideographs": "".join(found.values())}
+
+
 def main() -> None:
     everything = "".join(map(chr, range(sys.maxunicode + 1)))
     kinds, families = ["o"] * len(everything), ["x"] * len(everything)
@@ -60,7 +73,7 @@ def main() -> None:
             if kinds[match.start()] in allowed:
                 families[match.start()] = family
     version = regex.search(r"supports Unicode (\d+\.\d+\.\d+)", str(metadata("regex")))[1]
-    tables = {"unicode": version, "kinds": runs(kinds), "families": runs(families)}
+    tables = {"unicode": version, "kinds": runs(kinds), "families": runs(families), **radicals()}
     path = Path(__file__).parents[1] / "src/cijie/text/kinds.json"
     path.write_text(json.dumps(tables, separators=(",", ":")) + "\n", encoding="ascii")
 

@@ -9,11 +9,11 @@ import cijie
 # Of these kinds every expectation rests on a rule, and of RULE_KINDS some do.
 WHOLLY_RULED_KINDS = {
     "alphanumeric_code", "language_name", "identifier", "iso_date", "punctuation_glue", "link_edge",
-    "script_boundary", "unit_symbol",
+    "script_boundary", "unit_symbol", "latin_full_stop", "list_marker",
 }  # fmt: skip
 RULE_KINDS = WHOLLY_RULED_KINDS | {
     "url", "email", "decimal", "percent", "date_time", "mixed_latin", "non_ascii_letters", "emoji",
-    "variation_selector", "full_width", "whitespace",
+    "variation_selector", "full_width", "whitespace", "name_dot",
 }  # fmt: skip
 
 
@@ -29,6 +29,8 @@ def rests_on_rule(case, key, expected):
         before, after = expected.split("|")
         at_entry = before in case["words"] or after in case["words"]
         return at_entry or before[-1].isspace() or after[0].isspace() or before[-1] == "\u20e3"
+    if case["kind"] == "radical":
+        return False
     # Which ideographs form a word, and whether % joins its number, is the model's judgement.
     return expected in case["words"] or not re.search(
         "[\u4e00-\u9fff\U00020000-\U0003ffff%％]", expected
@@ -50,6 +52,9 @@ def unmet(case, tokens, *, rules_only=False):
             }[key]
             if not holds and (not rules_only or rests_on_rule(case, key, expected)):
                 missed.append(expected)
+    if dot := case.get("either_side"):
+        at = text.index(dot)
+        missed += [dot] * ((at in edges) != (at + 1 in edges))
     return missed
 
 

@@ -1,6 +1,7 @@
 """The core and its reference, set up alike, and the text and entries that tell them apart."""
 
 import functools
+import string
 
 from hypothesis import strategies as st
 from samples import SENTENCE
@@ -11,14 +12,35 @@ from cijie.text import cutter, dictionary
 from cijie.text.dictionary import FIRM, HARD, SOFT, TaggedWord, clean_entries
 from cijie.text.patterns import compile_patterns, find_spans
 
+SIGNS = [
+    *string.punctuation,
+    *(chr(ord(sign) + 0xFEE0) for sign in string.punctuation),
+    *"。、“”‘’《》「」【】…—∶·•‧・･﹒",
+]
 _PIECES = [
     *"北京大学的中人acCjZ019 .-_/+#:@*'|(),~%",
     *"éжのケー한ก²₂，．：／＿＋Ａ３\u0301\u200d\u20e3\ud800😀𠮷",
     *["中华人民共和国", "北京大学", "学习", SENTENCE, "3:2", "1,284.5", "2021-06-18", "2021/16/"],
     *["http", "://", "：／／", "www.", ".com", ".io", ".sg", "a.cn", "me@", "x-ftp", "**", "[a]"],
     *["C++", ":80", "__", "__a__"],
+    *[
+        "③",
+        "⻓",
+        "⼈",
+        "⺇",
+        "畫",
+        "\u200b",
+        "\t",
+        "Mr",
+        "no.",
+        "go.",
+        ".NET",
+        "克·吐",
+        ",www.",
+        ";a://",
+    ],
 ]
-tricky_texts = st.lists(st.sampled_from(_PIECES), max_size=24).map("".join)
+tricky_texts = st.lists(st.sampled_from(3 * _PIECES + SIGNS), max_size=24).map("".join)
 
 
 @st.composite

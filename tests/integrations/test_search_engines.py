@@ -62,6 +62,17 @@ def test_sqlite_marks_what_matched(text, match, marked):
     assert search(fts5([document]), text, match) == {0: marked}
 
 
+@pytest.mark.parametrize("match", ["any", "all", "phrase"])
+def test_sqlite_keeps_the_tokens_that_its_tables_were_made_with(match):
+    documents = ["增⻓", "Wi-Fi", "ab\u200bcd", "帳份"]
+    connection = fts5(documents)
+    connection.execute("CREATE VIRTUAL TABLE held USING fts5vocab(notes, row)")
+    assert {term for (term,) in connection.execute("SELECT term FROM held")} == {
+        *["增", "wi", "wifi", "fi", "ab", "cd", "帐", "份"]
+    }
+    assert [list(search(connection, text, match)) for text in documents] == [[0], [1], [2], [3]]
+
+
 def test_sqlite_has_nothing_to_mark_without_content():
     connection = apsw.Connection(":memory:")
     sqlite.register(connection)

@@ -20,7 +20,9 @@ from cijie.models.tagger.reference import ReferenceTagger
 from cijie.models.tagger.weights import read_tagger_weights
 
 WORDS = cijie.cut(ARTICLE)
-articles = st.lists(st.sampled_from([*WORDS, " ", "\n", "deep", "Net", "3"]) | texts, max_size=40)
+articles = st.lists(
+    st.sampled_from([*WORDS, " ", "\n", "deep", "Net", "3", "增⻓"]) | texts, max_size=40
+)
 
 
 @functools.cache

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import SENTENCE, texts
-from twins import cutters, texts_with_dictionaries, tricky_texts
+from twins import SIGNS, cutters, texts_with_dictionaries, tricky_texts
 
 from cijie.models.loading import load_model
 from cijie.native import _core
@@ -32,6 +32,30 @@ def assert_alike(core, reference, text):
 @given(texts | tricky_texts)
 def test_rules(text):
     assert_alike(*cutters(), text)
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        *[
+            "中?中",
+            "中?net中",
+            "中 ?ab",
+            "中ab?中",
+            "中c?中",
+            "中ab??中",
+            "中a?b中",
+            "中5?中",
+            "③?中",
+        ],
+        *["é?é", "??a??", "2021?06?18", "a?b.cn?c", "a???b", "a://b?c://d", "中ab\u0301?中"],
+    ],
+)
+def test_each_sign_alone(shape):
+    """The core skips most rules in a text without their signs, and a second sign would hide that."""
+    core, reference = cutters()
+    for text in (shape.replace("?", sign) for sign in SIGNS):
+        assert core.gaps(text) == reference.gaps(text), text
 
 
 @settings(max_examples=3 * settings.default.max_examples)
@@ -67,7 +91,7 @@ def test_long_texts_and_long_entries(strength):
     assert_alike(*cutters([(strength, entries), (SOFT, ["哈" * n for n in range(1, 30)])]), text)
 
 
-words = st.text("ab𠮷\uffff", min_size=1, max_size=3)
+words = st.text("a长⻓𠮷\uffff", min_size=1, max_size=3)
 entries = words | st.tuples(words, words) | st.builds(TaggedWord, words, words)
 
 

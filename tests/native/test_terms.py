@@ -2,25 +2,28 @@
 
 import sys
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from twins import cutters, texts_with_dictionaries
+from twins import SIGNS, cutters, texts_with_dictionaries
 
 from cijie.native import _core
 from cijie.text import terms
-from cijie.text.folds import SIMPLIFIED
+from cijie.text.folds import FOLDS
 
 _PIECES = [
     *"北京軟體什么哪谁aAbBİß19²⑫㎡㍿ ,.-_'+#，。\u0301\u00ad\u200d\ud800😀𠮷がｶﾞ한",
     *["為什麼", "哪里", "++", ",284", "getUser", "HTTP", "x" * 70, "数据库"],
+    *["Wi-", "-Fi", "e-", "計畫", "企", "畫", "甚麼", "⻓", "⺇", "\u200b"],
 ]
-texts = st.lists(st.sampled_from(_PIECES) | st.characters(), max_size=20).map("".join)
+texts = st.lists(st.sampled_from(3 * _PIECES + SIGNS) | st.characters(), max_size=20).map("".join)
 
 
 def check(text, fold_script, dictionaries=(), patterns=()):
     core, reference = cutters(dictionaries, finer=(), patterns=patterns)
-    expected = terms.locate_terms(reference, text, fold_script)
-    assert _core.locate_terms(core, text, fold_script) == expected
+    for version in FOLDS:
+        expected = terms.locate_terms(reference, text, fold_script, version)
+        assert _core.locate_terms(core, text, fold_script, version) == expected
     assert _core.terms(core, text, fold_script) == terms.terms(reference, text, fold_script)
 
 
@@ -36,10 +39,18 @@ def test_with_dictionaries(case):
     check(text, True, dictionaries)
 
 
-def test_every_folded_character():
-    points = [*SIMPLIFIED, *range(0, sys.maxunicode, 997)]
+@pytest.mark.parametrize("version", FOLDS)
+def test_every_folded_character(version):
+    points = [*FOLDS[version].simplified, *range(0, sys.maxunicode, 997)]
     core, _ = cutters(finer=())
     text = " ".join(map(chr, points))
     for fold_script in (False, True):
-        found = {term.start: term.text for term in _core.locate_terms(core, text, fold_script)}
-        assert found == {atom.start: atom.text for atom in terms.find_atoms(text, fold_script)}
+        found = _core.locate_terms(core, text, fold_script, version)
+        atoms = terms.find_atoms(text, fold_script, version)
+        assert {term.start: term.text for term in found} == {a.start: a.text for a in atoms}
+
+
+@pytest.mark.parametrize("version", [0, terms.TERMS_VERSION + 1])
+def test_an_unknown_version_is_refused(version):
+    with pytest.raises(ValueError, match="no such version"):
+        _core.terms(cutters()[0], "字", True, version)

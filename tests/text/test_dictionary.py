@@ -23,6 +23,7 @@ def expected_matches(text, entries):
     closed = (
         r"(?<=[ab1])(?=[ab1])|(?<=\S)(?=\u0301)|(?<=1)(?=\.1)|(?<=1\.)(?=1)",
         r"[ab]\u0301+(?=[ab1])|1\u0301+(?=[ab])",
+        r"(?<![^ ])\.\u0301*(?=[ab])",
     )
     inside = {match.end() for pattern in closed for match in re.finditer(pattern, text)}
     at, found = 0, []

@@ -1,5 +1,6 @@
 """What a search can rely on, whatever the model decides."""
 
+import hashlib
 import pickle
 import subprocess
 import sys
@@ -11,6 +12,8 @@ from samples import SENTENCE, texts
 
 import cijie
 from cijie import Segmenter, Term
+from cijie.text.folds import FOLDS
+from cijie.text.terms import find_atoms
 
 segmenter = Segmenter()
 
@@ -49,6 +52,40 @@ def test_phrases_are_spelled_alike(text, expected):
 )
 def test_codes_give_their_parts(text, expected):
     assert set(expected.split()) <= set(cijie.terms(text))
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("增⻓部⻔⻛险居⺠⻑", "增长部门风险居民长"),
+        ("用Post\u200bgre\u2060SQL", "用PostgreSQL"),
+        ("帳號 帐号 身分證 甚麼 大砲 甦醒", "账号 账号 身份证 什么 大炮 苏醒"),
+        ("连Wi-Fi密码，发e‑mail", "连wifi密码，发email"),
+        ("well-known up-to-date", "well known up to date"),
+    ],
+)
+def test_other_spellings_are_the_same_phrase(one, other):
+    assert phrase(one) == phrase(other)
+
+
+def test_a_plan_is_no_picture():
+    assert {"计", "划", "计划"} <= set(Segmenter(words=["計畫"]).terms("計畫"))
+    assert phrase("設計畫面") == phrase("设计画面")
+    assert "划" not in cijie.terms("一幅畫")
+
+
+def test_no_term_crosses_a_stop():
+    assert "海洋" not in cijie.terms("他搬到了上海。洋房的租金很贵。")
+
+
+def test_the_first_version_stays_as_stored_indexes_have_it():
+    atoms = find_atoms("增⻓Wi-Fi a\u200bb帳份計畫", True, 1)
+    assert [(a.text, *a.parts) for a in atoms] == [
+        (text,) for text in ["增", "wi", "fi", "a", "b", "帐", "份", "计", "画"]
+    ]
+    classes, *folds = FOLDS[1]
+    digest = hashlib.sha256(classes + ascii([sorted(each.items()) for each in folds]).encode())
+    assert digest.hexdigest()[:16] == "8ec018052255bb13"
 
 
 def test_a_decimal_is_not_a_whole_number():

@@ -21,6 +21,8 @@ import apsw.fts5
 __all__ = ["query", "register"]
 
 MAX_QUERY_CHARACTERS = 1000
+_ATOMS_VERSION = 1
+"""Tables that name the tokenizer `cijie` hold these atoms, so it can never take later ones."""
 
 
 def register(connection: apsw.Connection) -> None:
@@ -58,7 +60,9 @@ def query(
     if len(text) > MAX_QUERY_CHARACTERS:
         raise CijieError(f"a query holds at most {MAX_QUERY_CHARACTERS:,} characters")
     segmenter = segmenter or _segmenter(None, None)
-    atoms = list(find_atoms(text, False))
+    # The table parts words at a zero-width space, as today's terms do not.
+    text = text.replace("\u200b", " ")
+    atoms = list(find_atoms(text, False, _ATOMS_VERSION))
 
     def phrase(start: int, end: int) -> str:
         # An atom holds no quote.
@@ -86,7 +90,8 @@ def _make_tokenizer(connection: apsw.Connection, arguments: list[str]) -> Any:
         raise CijieError(f"the tokenizer takes only keep_script, not {' '.join(arguments)}")
 
     def tokenize(text: str, reason: int, locale: str | None) -> Iterator[tuple[int | str, ...]]:
-        for atom, after in pairwise(chain(find_atoms(text, not arguments), [None])):
+        atoms = find_atoms(text, not arguments, _ATOMS_VERSION)
+        for atom, after in pairwise(chain(atoms, [None])):
             assert atom is not None
             texts = [atom.text]
             if atom.kind != "h" and not reason & apsw.FTS5_TOKENIZE_QUERY:

@@ -62,6 +62,11 @@ INLINE uint8_t family_of(uint32_t point) {
     return FAMILY_PAGES[FAMILY_PAGE_OF[point >> 8]][point & 255];
 }
 
+int has_radicals(Text text);
+
+/* Replace each radical by its ideograph. */
+void read_radicals(uint32_t *points, Index length);
+
 INLINE int is_mark(uint8_t kind) { return (kind == 'm') | (kind == 'z') | (kind == 'k'); }
 
 INLINE int is_ruled(int16_t gap) { return (gap == CUT) | (gap == JOIN); }

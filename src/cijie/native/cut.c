@@ -18,10 +18,18 @@ int start_cut(Cut *cut, const void *characters, int bytes_per_character, Index l
     cut->text = (Text){points, length};
     cut->words.items = (Span *)(points + n + TEXT_MARGIN);
     cut->gaps = (int16_t *)(cut->words.items + n + 1);
+    cut->written = points;
+    if (!has_radicals(cut->text)) return 0;
+    uint32_t *copy = malloc(n_points * sizeof *copy);
+    if (!copy) return -1;
+    memcpy(copy, cut->memory, n_points * sizeof *copy);
+    cut->written = copy + TEXT_MARGIN;
+    read_radicals(points, length);
     return 0;
 }
 
 void free_cut(Cut *cut) {
+    if (cut->written != cut->text.points) free(cut->written - TEXT_MARGIN);
     if (cut->tokens.items != cut->words.items) free(cut->tokens.items);
     free(cut->protected_spans.items);
     free(cut->matches.items);

@@ -18,7 +18,10 @@ typedef struct {
 } Plan;
 
 typedef struct {
+    /* As it is read, with ideographs for radicals. */
     Text text;
+    /* As it was written, with the same margins. Without radicals, these are the same points. */
+    uint32_t *written;
     /* Without a model: gaps under the criterion and then, in search mode, under each finer one. */
     const int16_t **given;
     /* The sorted spans that the user's patterns keep whole. */

@@ -10,7 +10,7 @@ int join_tokens(Cut *cut, const uint32_t *separator, Index separator_length) {
     uint32_t *out = cut->result = malloc(room * sizeof *out);
     if (!out) return -1;
     for (Index i = 0; i < n_tokens; i++) {
-        const uint32_t *points = cut->text.points + tokens[i].start;
+        const uint32_t *points = cut->written + tokens[i].start;
         const Index length = tokens[i].end - tokens[i].start;
         /* One copy of a fixed size serves nearly every word. */
         memcpy(out, points, TEXT_MARGIN * sizeof *out);

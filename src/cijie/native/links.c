@@ -2,8 +2,6 @@
 
 #include "rules.h"
 
-typedef const uint32_t *Place;
-
 enum { MAX_LABELS = 8, MAX_LABEL = 63, MAX_TOP_DOMAIN = 24, MAX_SCHEME_PART = 30, MAX_PORT = 5 };
 
 static int is_in_scheme(uint32_t point) { return is_alphanumeric(point) || point == '+'; }
@@ -17,8 +15,7 @@ INLINE Place skip(Place at, int (*belongs)(uint32_t), Index most) {
     return at;
 }
 
-/* `word` ends at a space or a NUL, and its letters may stand in either case. */
-static Place skip_word(Place at, const char *word) {
+Place skip_word(Place at, const char *word) {
     for (; *word > ' '; word++, at++) {
         uint32_t point = narrowed(at);
         if ((is_letter(point) ? point | 32 : point) != (uint32_t)*word) return NULL;
@@ -26,9 +23,23 @@ static Place skip_word(Place at, const char *word) {
     return at;
 }
 
+int is_listed(Place start, Place end, const char *words) {
+    for (; *words; words += strspn(words, " ")) {
+        if (skip_word(start, words) == end) return 1;
+        words += strcspn(words, " ");
+    }
+    return 0;
+}
+
+static int starts_link(Place at) {
+    return skip_word(at, "www.") ||
+           (is_letter(narrowed(at)) && skip_word(skip(at + 1, is_in_scheme, MAX_SCHEME_PART), "://"));
+}
+
 static Place skip_plain(Place at) {
     for (;; at++) {
         uint32_t point = narrowed(at);
+        if ((point == ',' || point == ';') && starts_link(at + 1)) return at;
         if (point == '*' ? at[1] == '*' : !is_alphanumeric(point) && !is_among(point, PATH_SIGNS))
             return at;
     }
@@ -68,11 +79,7 @@ static Place skip_any_top(Place at) {
 
 static Place skip_known_top(Place at) {
     Place end = skip_any_top(at);
-    for (const char *name = TOP_DOMAINS; end && *name; name += strspn(name, " ")) {
-        if (skip_word(at, name) == end) return end;
-        name += strcspn(name, " ");
-    }
-    return NULL;
+    return end && is_listed(at, end, TOP_DOMAINS) ? end : NULL;
 }
 
 static Place skip_url(Place at) {

@@ -29,9 +29,13 @@ static void join(int16_t *gaps, Index first, Index last) {
         if (gaps[at] != CUT) gaps[at] = JOIN;
 }
 
+static void cut(int16_t *gaps, Index at) {
+    if (gaps[at] != JOIN) gaps[at] = CUT;
+}
+
 INLINE int is_code(uint8_t family) { return (family == 'A') | (family == 'D'); }
 
-/* Returns whether the other rules have work: each needs a sign after a letter or a digit. */
+/* Returns whether the other rules have work: each needs a full stop, or a sign after a letter or a digit. */
 static int apply_pairs(Text text, int16_t *gaps) {
     int has_sign = 0;
     uint8_t before = 'x';
@@ -44,11 +48,38 @@ static int apply_pairs(Text text, int16_t *gaps) {
         } else {
             if (rule == CUT || (rule == JOIN && gaps[at] != CUT)) gaps[at] = rule;
             if (family == 'M') continue;
-            if (is_code(family)) has_sign |= is_among(AT(at + 1), "+#-/_.:@%");
+            if (is_code(family)) has_sign |= is_among(AT(at + 1), "+#-/_:");
+            if (family == 'N') has_sign |= AT(at) == '.';
         }
         before = family;
     }
     return has_sign;
+}
+
+static void cut_full_stops(Text text, int16_t *gaps) {
+    for (Index dot = 0; dot < text.length; dot++) {
+        if (AT(dot) != '.' || is_alphanumeric(AT(dot + 1))) continue;
+        Index start = dot, n_letters = 0, n_digits = 0;
+        for (uint32_t point; is_alphanumeric(point = AT(start - 1)) || point == '\'' || point == 0x2019; start--)
+            n_letters += is_letter(point), n_digits += is_digit(point);
+        const int ends_sentence = n_letters && dot - start > 1 &&
+                                  !is_listed(text.points + start, text.points + dot, ABBREVIATIONS);
+        const int ends_list_number =
+            (n_digits && n_digits == dot - start) || family_of(text.points[dot - 1]) == 'E';
+        if (ends_sentence) cut(gaps, dot);
+        if ((ends_sentence || ends_list_number) && AT(dot + 1) != '.') cut(gaps, dot + 1);
+    }
+}
+
+static void keep_dotted_names_whole(Text text, int16_t *gaps) {
+    for (Index dot = 0, done = 0; dot < text.length; dot++) {
+        if (AT(dot) != '.' || is_alphanumeric(AT(dot - 1)) || AT(dot - 1) == '.') continue;
+        Index end = dot + 1;
+        while (is_letter(AT(end))) end++;
+        if (skip_word(text.points + dot, ".net") == text.points + end ||
+            (is_among(AT(dot - 1), " \t\n") && AT(dot + 1) - 'a' < 26))
+            done = keep_whole(gaps, dot, end, done);
+    }
 }
 
 static void join_languages(Text text, int16_t *gaps) {
@@ -60,7 +91,7 @@ static void join_languages(Text text, int16_t *gaps) {
             continue;
         Index end = at + (sign == '+' ? 2 : 1);
         join(gaps, at, end);
-        if (gaps[end] != JOIN) gaps[end] = CUT;
+        cut(gaps, end);
     }
 }
 
@@ -99,8 +130,10 @@ static void keep_identifiers_whole(Text text, int16_t *gaps) {
 
 void apply_rules(Text text, int16_t *gaps) {
     if (!apply_pairs(text, gaps)) return;
+    cut_full_stops(text, gaps);
     join_languages(text, gaps);
     join_dates(text, gaps);
+    keep_dotted_names_whole(text, gaps);
     keep_identifiers_whole(text, gaps);
     keep_links_whole(text, gaps);
 }

@@ -10,6 +10,14 @@ void apply_rules(Text text, int16_t *gaps);
 
 void keep_links_whole(Text text, int16_t *gaps);
 
+typedef const uint32_t *Place;
+
+/* The end of `word` if it stands here in either case, or NULL. It ends at a space or a NUL. */
+Place skip_word(Place at, const char *word);
+
+/* Whether the text from `start` to `end` is one of these words, which spaces part. */
+int is_listed(Place start, Place end, const char *words);
+
 /* Make a span one token, as gaps.keep_whole does. `done` is 0, or what the last call returned. */
 Index keep_whole(int16_t *gaps, Index start, Index end, Index done);
 
@@ -23,6 +31,10 @@ INLINE int is_alphanumeric(uint32_t point) { return is_letter(point) || is_digit
 
 /* The character at `point`, as links.narrowed gives it. */
 INLINE uint32_t narrowed(const uint32_t *point) {
+    if (*point - 0x80 <= LAST_LETTER - 0x80) {
+        const int is_accent = *point >= FIRST_ACCENT && *point <= LAST_ACCENT;
+        return is_accent || family_of(*point) == 'A' ? (uint32_t)OTHER_LETTER[0] : *point;
+    }
     if (*point - 0xFF01 > 0xFF5E - 0xFF01) return *point;
     uint32_t narrow = *point - 0xFEE0;
     if (narrow == ':') return point[1] == 0xFF0F && point[2] == 0xFF0F ? narrow : *point;

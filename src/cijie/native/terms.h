@@ -10,5 +10,12 @@ typedef struct {
     Span source;
 } Term;
 
-/* A step that leaves Terms as the result. `folds_script` points to an int. */
-int find_terms(Cut *cut, void *folds_script);
+typedef struct {
+    /* 0 or 1. */
+    int folds_script;
+    /* From 1 to TERMS_VERSION. A stored index needs the one that it was made with. */
+    int version;
+} Folding;
+
+/* A step that leaves Terms as the result. `folding` points to a Folding. */
+int find_terms(Cut *cut, void *folding);

@@ -34,6 +34,27 @@ static int is_sign(uint32_t point) {
            point == 0x2236 || point == 0x2014;
 }
 
+/* A full stop parts a name only between ideographs. */
+static int is_in_name(const uint32_t *dot) {
+    const char *parts = *dot == '.' || *dot == 0xFF0E || *dot == 0xFE52 ? "H" : "HAK";
+    return strchr(parts, family_of(dot[-1])) && strchr(parts, family_of(dot[1]));
+}
+
+static int compare_offsets(const void *left, const void *right) {
+    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* Returns how many signs there then are. No two are neighbours, so half the text's length holds them. */
+static Index add_name_dots(Text text, const int16_t *gaps, uint32_t *signs, Index n_signs) {
+    Index n = n_signs;
+    for (Index at = 1; at < text.length; at++)
+        if (family_of(text.points[at]) == 'N' && !gaps[at] && !gaps[at + 1] && is_in_name(text.points + at))
+            signs[n++] = (uint32_t)at;
+    if (n_signs && n > n_signs) qsort(signs, (size_t)n, sizeof *signs, compare_offsets);
+    return n;
+}
+
 void even_out_signs(const uint32_t *signs, Index n_signs, int16_t *gaps) {
     for (const uint32_t *at = signs; at < signs + n_signs; at++)
         gaps[*at] = gaps[*at + 1] = (int16_t)((gaps[*at] + gaps[*at + 1]) >> 1);
@@ -83,5 +104,5 @@ Units find_units(Text text, const uint16_t *id_of, void *memory, int16_t *gaps) 
     gaps[0] = gaps[text.length] = CUT;
     memset(ids - SLACK, SPACE_ID, SLACK * sizeof *ids);
     memset(ids + n, SPACE_ID, SLACK * sizeof *ids);
-    return (Units){n, n_signs, ids, offsets, signs};
+    return (Units){n, add_name_dots(text, gaps, signs, n_signs), ids, offsets, signs};
 }

@@ -11,7 +11,7 @@ typedef struct {
     uint16_t *ids;
     /* Where each unit starts, and then the text's length. */
     uint32_t *offsets;
-    /* The offsets of signs such as the colon of 3:2, whose two gaps are decided together. */
+    /* The offsets of signs such as the colon of 3:2 and the dot of a name, whose two gaps go together. */
     uint32_t *signs;
 } Units;
 

@@ -8,6 +8,7 @@ from cijie.text.confidence import Calibration
 from cijie.text.confidence import confidence as confidence_of
 from cijie.text.dictionary import Dictionary
 from cijie.text.gaps import Scorer, Span, keep_whole, spans
+from cijie.text.kinds import RADICALS
 from cijie.text.matching import apply_dictionaries
 from cijie.text.rules import apply_rules
 from cijie.text.search import with_inner_words
@@ -48,15 +49,16 @@ class Cutter:
 
     def _finish(self, text: str, scored: list[bytearray], search: bool) -> Cut:
         protected = self.find_spans(text) if self.find_spans else []
+        read = text.translate(RADICALS)
         for gaps in scored:
-            apply_rules(text, gaps)
+            apply_rules(read, gaps)
             keep_whole(gaps, protected)
         plain, *finer = scored
         gaps = plain.copy()
-        matches = apply_dictionaries(text, gaps, self.dictionaries)
+        matches = apply_dictionaries(read, gaps, self.dictionaries)
         tokens = words = spans(text, gaps)
         if search:
-            tokens = with_inner_words(text, words, plain, finer, (d for _, d in self.dictionaries))
+            tokens = with_inner_words(read, words, plain, finer, (d for _, d in self.dictionaries))
         return Cut(text, gaps, words, matches, tokens)
 
     def gaps(self, text: str, /) -> bytearray:

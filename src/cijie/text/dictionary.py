@@ -6,6 +6,7 @@ from itertools import accumulate, starmap
 from typing import Any, Self
 
 from cijie.errors import CijieError
+from cijie.text.kinds import RADICALS
 
 Entry = str | Sequence[str]
 """A word, or the parts into which their concatenation must be split."""
@@ -86,11 +87,18 @@ def fingerprint(entries: Iterable[CleanEntry]) -> int:
     return sum(int.from_bytes(hashed.digest()) for hashed in hashes) % 2**128
 
 
+def _as_read(entry: CleanEntry) -> CleanEntry:
+    if isinstance(entry, tuple):
+        return tuple(part.translate(RADICALS) for part in entry)
+    word = entry.translate(RADICALS)
+    return TaggedWord(word, entry.tag) if isinstance(entry, TaggedWord) else word
+
+
 class Dictionary:
     """Entries by their text. A later one replaces an earlier."""
 
     def __init__(self, entries: Iterable[CleanEntry] = (), /) -> None:
-        self._entries = {"".join(entry): entry for entry in entries}
+        self._entries = {"".join(entry): entry for entry in map(_as_read, entries)}
         # For each first character, how long an entry that starts with it can be.
         self._longest = {text[0]: len(text) for text in sorted(self._entries, key=len)}
         self._lock = threading.Lock()
@@ -102,7 +110,7 @@ class Dictionary:
         return list(self._entries.copy().values())
 
     def tag(self, word: str) -> str | None:
-        entry = self._entries.get(word)
+        entry = self._entries.get(word.translate(RADICALS))
         return entry.tag if isinstance(entry, TaggedWord) else None
 
     def add(self, other: "Dictionary", /) -> None:

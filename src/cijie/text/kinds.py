@@ -1,4 +1,4 @@
-"""Two letters for each code point. scripts/make_kinds.py writes both tables.
+"""Two letters for each code point. scripts/make_kinds.py writes the tables.
 
 Its *kind* says how it forms units, which models are trained on:
 
@@ -16,6 +16,7 @@ Its *family* says what the rules make of it:
     K  katakana                 S  a superscript or subscript
     G  Hangul                   P  punctuation or a symbol that no Chinese word holds
     O  any other letter         M  a mark, which leaves the family before it in force
+    E  an enclosed number: ③    N  a dot that may part a foreign name
     x  anything else
 """
 
@@ -29,3 +30,5 @@ KINDS, FAMILIES = (
     "".join(map(str.__mul__, runs["letters"], runs["lengths"])).encode("ascii")
     for runs in (_tables["kinds"], _tables["families"])
 )
+RADICALS = str.maketrans(_tables["radicals"], _tables["ideographs"])
+"""Text from PDFs spells 长 with the radical ⻓. Every step reads a radical as its ideograph."""

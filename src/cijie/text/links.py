@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from cijie.text.gaps import Span
+from cijie.text.kinds import FAMILIES
 
 NARROWED_SIGNS = "./@-_%=&#+"
 """Other full-width marks (，；！？（）～) also end clauses, so they end a link."""
@@ -12,18 +13,26 @@ MAILBOX_SIGNS = "_.%+-"
 CLOSING_SIGNS = ".,;:!?*~"
 TOP_DOMAINS = "com org net edu gov io cn tw hk mo sg jp uk dev"
 """A name without a scheme or www is a link only if it has one of these."""
+FIRST_ACCENT, LAST_ACCENT, LAST_LETTER = 0x300, 0x36F, 0x1FFF
+OTHER_LETTER = "z"
+"""Stands for é, ж or an accent. No word that a rule looks for holds it."""
 
 _NARROW = {
     ord(character) + 0xFEE0: character
     for character in map(chr, range(0x21, 0x7F))
     if character.isalnum() or character in NARROWED_SIGNS
+} | {
+    point: OTHER_LETTER
+    for point in range(0x80, LAST_LETTER + 1)
+    if FAMILIES[point] == ord("A") or FIRST_ACCENT <= point <= LAST_ACCENT
 }
 
 # The look-behinds and the bounds keep the search linear in the length of the text.
 _HOST = r"(?:[a-z0-9][a-z0-9-]{0,62}+\.){1,8}"
 _MAILBOX = rf"[a-z0-9{re.escape(MAILBOX_SIGNS)}]"
+_NEXT_LINK = r"[,;] (?: [a-z][a-z0-9+]{0,30}+ :// | www\. )"
 # Two stars are Markdown's.
-_PLAIN = rf"(?:[a-z0-9{re.escape(PATH_SIGNS)}]|\*(?!\*))"
+_PLAIN = rf"(?:(?!{_NEXT_LINK})[a-z0-9{re.escape(PATH_SIGNS)}]|\*(?!\*))"
 _PATH = rf"(?:{_PLAIN}|\({_PLAIN}*+\)|\[{_PLAIN}*+\]|\{{{_PLAIN}*+\}})*+"
 _LINK = re.compile(
     rf"""(?<![a-z]) [a-z][a-z0-9+]{{0,30}}+ (?: -(?!http|ftp) [a-z]{{1,30}}+ ){{0,2}}
@@ -38,7 +47,7 @@ _LINK = re.compile(
 
 
 def narrowed(text: str) -> str:
-    """The text with the full-width characters of links and codes in ASCII."""
+    """The text with the letters and full-width signs of links and codes in ASCII."""
     return text.replace("：／／", "://").translate(_NARROW)
 
 

@@ -11,12 +11,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from cijie.text.cutter import Cut, Cutter
-from cijie.text.folds import CLASSES, PLAIN, SIMPLIFIED
+from cijie.text.folds import FOLDS
 from cijie.text.gaps import SCORE_SCALE
 from cijie.text.tokens import Term
 
-TERMS_VERSION = 1
-"""Goes up with any change here that can change a term."""
+TERMS_VERSION = 2
+"""Goes up with any change that can change a term. Stored indexes need the earlier ones' atoms."""
 MAX_TERM_CHARACTERS = 64
 SURE_CUT = 5 * SCORE_SCALE
 """Two neighbours make a term unless the model gives more than these log-odds for a cut."""
@@ -28,10 +28,14 @@ QUESTION_WORDS = (
 # Terms hold only letters and digits, so these stand for the signs that matter.
 PLUS_PLUS, SHARP, BETWEEN_NUMBERS = "pp", "sharp", "x"
 
-# These two read classes.
+# Taiwan writes 计划 as 計畫, but 畫 is 画 elsewhere, even in 設計畫面. After these it is both.
+_BEFORE_PLAN = "計規企策籌"
+
+# These two read classes. A short prefix is one atom with its word, so that Wi-Fi is wifi.
 _ATOM = re.compile(
     r"""[hn]m* | d[dm]*+ (?:,ddd(?!d)m*)*
-      | [lu]\#(?![lud]) | [lu][lum]*+ (?:\+\+)?""",
+      | [lu]\#(?![lud]) | (?<!=) [lu]{1,2} = [lu][lum]*+ (?![=+])
+      | [lu][lum]*+ (?:\+\+)?""",
     re.VERBOSE,
 )
 _PART = re.compile(r"um*l[lm]*|l[lm]*|(?:um*+(?!l))+")
@@ -44,13 +48,14 @@ class Atom(NamedTuple):
     kind: str
     """h for an ideograph, l for letters, d for a number."""
     parts: Sequence[tuple[str, int, int]]
-    """get, user and name of getUserName, or notepad of Notepad++."""
+    """get, user and name of getUserName, notepad of Notepad++, or 划 for the 畫 of 計畫."""
     is_coupled: bool
-    """It makes one code with the atom before it, as in N95, Wi-Fi and 3.14."""
+    """It makes one code with the atom before it, as in N95, well-known and 3.14."""
 
 
-def find_atoms(text: str, fold_script: bool) -> Iterator[Atom]:
-    classes, folds = text.translate(CLASSES), SIMPLIFIED if fold_script else PLAIN
+def find_atoms(text: str, fold_script: bool, version: int = TERMS_VERSION) -> Iterator[Atom]:
+    table, plain, simplified = FOLDS[version]
+    classes, folds = text.translate(table), simplified if fold_script else plain
 
     def spell(start: int, end: int) -> str:
         kept = (text[at] for at in range(start, end) if classes[at] in "hludn")
@@ -60,7 +65,9 @@ def find_atoms(text: str, fold_script: bool) -> Iterator[Atom]:
     for match in _ATOM.finditer(classes):
         start, end = match.span()
         if classes[start] == "h":
-            yield Atom(text[start].translate(folds), start, end, "h", (), False)
+            is_plan = text[start] == "畫" and start and text[start - 1] in _BEFORE_PLAN
+            others = [("划", start, end)] if is_plan and fold_script and version > 1 else []
+            yield Atom(text[start].translate(folds), start, end, "h", others, False)
             code_end = -2
             continue
         kind = "l" if classes[start] in "lu" else "d"
@@ -75,7 +82,7 @@ def find_atoms(text: str, fold_script: bool) -> Iterator[Atom]:
             end,
             kind,
             [part for part in parts if len(part[0]) > 1],
-            start == code_end or (start == code_end + 1 and classes[code_end] == "-"),
+            start == code_end or (start == code_end + 1 and classes[code_end] in "-="),
         )
         code_end = end
 
@@ -86,9 +93,10 @@ def joined(atoms: Sequence[Atom]) -> str:
     return (atoms[0].text + "".join(later))[:MAX_TERM_CHARACTERS]
 
 
-def _read_terms(cut: Cut, fold_script: bool) -> Iterator[Term]:
+def _read_terms(cut: Cut, fold_script: bool, version: int) -> Iterator[Term]:
     """At each position: the atom, its parts, its pair with the next, and the words from there."""
-    atoms, scores = list(find_atoms(cut.text, fold_script)), memoryview(cut.gaps).cast("h")
+    atoms = list(find_atoms(cut.text, fold_script, version))
+    scores = memoryview(cut.gaps).cast("h")
     starts = [atom.start for atom in atoms]
     word_ends: list[list[int]] = [[] for _ in atoms]
     asking: set[int] = set()
@@ -102,7 +110,7 @@ def _read_terms(cut: Cut, fold_script: bool) -> Iterator[Term]:
     for position, atom in enumerate(atoms):
         itself = (joined([atom]), atom.start, atom.end)
         # A Chinese word is worth about four terms, so a Latin word or a number needs more than two.
-        parts = () if atom.kind == "h" else atom.parts or [itself]
+        parts = atom.parts if atom.kind == "h" else atom.parts or [itself]
         for text, start, end in (itself, *parts):
             yield Term(text[:MAX_TERM_CHARACTERS], start, end, position)
         ends = word_ends[position]
@@ -110,13 +118,19 @@ def _read_terms(cut: Cut, fold_script: bool) -> Iterator[Term]:
             after = atoms[position + 1]
             if after.is_coupled or (after.start == atom.end and scores[atom.end] <= SURE_CUT):
                 ends = [position + 2, *ends]
+                for other, _, end in after.parts if after.kind == "h" else ():
+                    yield Term(atom.text + other, atom.start, end, position)
         for end in ends:
             yield Term(joined(atoms[position:end]), atom.start, atoms[end - 1].end, position)
 
 
-def locate_terms(cutter: Cutter, text: str, fold_script: bool, /) -> list[Term]:
-    return list(_read_terms(cutter.cut([text], True)[0], fold_script))
+def locate_terms(
+    cutter: Cutter, text: str, fold_script: bool, version: int = TERMS_VERSION, /
+) -> list[Term]:
+    return list(_read_terms(cutter.cut([text], True)[0], fold_script, version))
 
 
-def terms(cutter: Cutter, text: str, fold_script: bool, /) -> list[str]:
-    return [term.text for term in locate_terms(cutter, text, fold_script)]
+def terms(
+    cutter: Cutter, text: str, fold_script: bool, version: int = TERMS_VERSION, /
+) -> list[str]:
+    return [term.text for term in locate_terms(cutter, text, fold_script, version)]

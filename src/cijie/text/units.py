@@ -10,13 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cijie.text.gaps import CUT, JOIN, MAX_SCORE
-from cijie.text.kinds import KINDS
+from cijie.text.kinds import FAMILIES, KINDS, RADICALS
 
 # A run stands for itself by one of these. One letter (T恤) and four digits (1998年) are cut
 # differently from other runs, so they have symbols of their own, which a model may merge.
 SPACE, LETTERS, ONE_LETTER, DIGITS, FOUR_DIGITS = " ab04"
 
 _SIGNS = ",-/:~，－／：～∶—"
+_FULL_STOPS = ".．﹒"
 
 # Matched against the kinds of a text. Every grapheme cluster lies inside one unit.
 _UNIT = re.compile(
@@ -37,7 +38,7 @@ class Units:
     forced: NDArray[np.int16]
     """For each of those offsets: CUT, JOIN, or 0 where the model decides."""
     signs: NDArray[np.int64]
-    """The units such as the colon of 3:2, whose two gaps are decided together."""
+    """The units such as the colon of 3:2 and the dot of 马克·吐温, whose two gaps go together."""
 
     def to_gaps(self, inner_scores: NDArray[np.integer]) -> bytearray:
         """Lay a model's scores for the gaps between units out by character, under the rules."""
@@ -51,7 +52,9 @@ class Units:
 
 
 def find_units(text: str) -> Units:
-    points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+    points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").copy()
+    for at in np.flatnonzero((points >= min(RADICALS)) & (points <= max(RADICALS))):
+        points[at] = RADICALS.get(int(points[at]), points[at])
     kinds = np.frombuffer(KINDS, np.uint8)[points]
     is_start = np.ones(len(text) + 1, bool)
     for match in _UNIT.finditer(kinds.tobytes()):
@@ -74,7 +77,24 @@ def find_units(text: str) -> Units:
     between = np.flatnonzero(is_number[:-2] & is_number[2:] & (lengths[1:-1] == 1)) + 1
     separators = between[_is_number_separator(between, first_points, lengths)]
     forced[separators] = forced[separators + 1] = JOIN
-    return Units(symbols, offsets, forced, between[_among(first_points[between], _SIGNS)])
+    signs = between[_among(first_points[between], _SIGNS)]
+    return Units(symbols, offsets, forced, np.union1d(signs, _name_dots(points, offsets, forced)))
+
+
+def _name_dots(
+    points: NDArray[np.uint32], offsets: NDArray[np.int64], forced: NDArray[np.int16]
+) -> NDArray[np.int64]:
+    """The dots between two parts of a name. A full stop is one only between ideographs."""
+    families = np.frombuffer(FAMILIES, np.uint8)[points]
+    is_open = (forced[:-1] == 0) & (forced[1:] == 0) & (np.diff(offsets) == 1)
+    dots = np.flatnonzero(is_open & (families[offsets[:-1]] == ord("N")))
+    before, after = families[offsets[dots] - 1], families[offsets[dots] + 1]
+    is_in_name = np.where(
+        _among(points[offsets[dots]], _FULL_STOPS),
+        _among(before, "H") & _among(after, "H"),
+        _among(before, "HAK") & _among(after, "HAK"),
+    )
+    return dots[is_in_name]
 
 
 def _is_number_separator(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from cijie.errors import ModelError
 from cijie.models.store import StoredModel, damaged
 from cijie.models.tensors import Tensor
+from cijie.text.kinds import RADICALS
 
 ARCHITECTURE = "keywords"
 PHRASE_FEATURES, PHRASE_BUCKETS = 16, 24
@@ -73,4 +74,7 @@ def _expand(pairs: "array[int]") -> Tensor:
     folds = array("H", range(0x10000))
     for point, folded in zip(pairs[::2], pairs[1::2], strict=True):
         folds[point] = folded
+    for radical, ideograph in RADICALS.items():
+        if ideograph < len(folds):
+            folds[radical] = folds[ideograph]
     return Tensor("U16", (len(folds),), folds.tobytes())

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from cijie.models.tagger.weights import TAGGER_LENGTHS, TAGGER_POINTS, Kind, TaggerWeights
 from cijie.models.window.lookup import Indices, Keys, extend_keys, scale_down, slots_under
 from cijie.text.cutter import Cut, Cutter
+from cijie.text.kinds import RADICALS
 from cijie.text.tokens import TaggedToken
 
 EDGE = " "
@@ -30,7 +31,8 @@ class Spellings(NamedTuple):
 
 
 def spell(words: Sequence[str], id_of: NDArray[np.uint16], kind_of: NDArray[np.uint8]) -> Spellings:
-    points = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), "<u4")
+    text = "".join(words).translate(RADICALS)
+    points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
     ids = np.where(points < TAGGER_POINTS, id_of[points % TAGGER_POINTS], Kind.SYMBOL).astype(
         np.uint16
     )

@@ -88,6 +88,7 @@ static int append(Dictionary *dictionary, PyObject *entry) {
         Py_XDECREF(name);
         if (status) return -1;
     }
+    read_radicals(points, text.length);
     return append_entry(dictionary, text, splits, (int)n_parts - 1, tag) ? PyErr_NoMemory(), -1 : 0;
 }
 
@@ -206,6 +207,7 @@ static PyObject *dictionary_tag(PyObject *self, PyObject *word) {
     Py_UCS4 *points = check_text(word) ? NULL : PyUnicode_AsUCS4Copy(word);
     if (!points) return NULL;
     const Text text = {points, PyUnicode_GET_LENGTH(word)};
+    read_radicals(points, text.length);
     const Layer layer = {HARD, borrow_dictionary(self)};
     const int can_match = layer.dictionary->n_entries && text.length;
     const Cell *tag = can_match ? find_tag(text, &layer, 1, (Span){0, (int32_t)text.length}) : NULL;

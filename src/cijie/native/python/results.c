@@ -25,7 +25,7 @@ int prepare_results(void) {
 }
 
 INLINE PyObject *make_word(const Cut *cut, PyObject *string, Span span) {
-    const uint32_t first = cut->text.points[span.start];
+    const uint32_t first = cut->written[span.start];
     const Py_ssize_t length = span.end - span.start;
 #ifndef Py_GIL_DISABLED
     /* Nearly half of all words are one character long, and those strings are made only once. */

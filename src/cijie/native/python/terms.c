@@ -7,7 +7,7 @@
 INLINE PyObject *make_text(const Cut *cut, PyObject *string, const Term *term) {
     const uint32_t *points = term->points;
     const int32_t start = term->source.start;
-    if (term->length == 1 && points[0] == cut->text.points[start])
+    if (term->length == 1 && points[0] == cut->written[start])
         return substring(cut, string, (Span){start, start + 1});
     if (term->length != 2 || points[0] <= 0xFF || (points[0] | points[1]) > 0xFFFF)
         return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, points, term->length);
@@ -50,9 +50,11 @@ static PyObject *read_terms(const Cut *cut, PyObject *string, void *context) {
 }
 
 static PyObject *run(PyObject *const *args, Py_ssize_t n_args, Job job) {
-    int folds_script;
-    if (check_count(n_args, 3) || (folds_script = PyObject_IsTrue(args[2])) < 0) return NULL;
-    job.context = &folds_script;
+    Folding folding = {.version = TERMS_VERSION};
+    if (n_args == 4 ? !PyArg_Parse(args[3], "i", &folding.version) : check_count(n_args, 3)) return NULL;
+    if (folding.version < 1 || folding.version > TERMS_VERSION) return refuse("no such version"), NULL;
+    if ((folding.folds_script = PyObject_IsTrue(args[2])) < 0) return NULL;
+    job.context = &folding;
     return run_job(args[0], args[1], &job);
 }
 
