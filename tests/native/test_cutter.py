@@ -52,7 +52,7 @@ def test_rules(text):
     ],
 )
 def test_each_sign_alone(shape):
-    """The core skips most rules in a text without their signs, and a second sign would hide that."""
+    """The core skips most rules in a text without their signs, which a second sign would hide."""
     core, reference = cutters()
     for text in (shape.replace("?", sign) for sign in SIGNS):
         assert core.gaps(text) == reference.gaps(text), text

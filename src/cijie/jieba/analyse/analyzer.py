@@ -7,9 +7,10 @@ from typing import Any
 
 import cijie.jieba
 from cijie import Segmenter, Term
+from cijie.engine import locate_terms
 from cijie.extras import require
 from cijie.jieba.analyse.tfidf import ENGLISH_STOP_WORDS
-from cijie.text.terms import find_atoms, joined
+from cijie.text.terms import TERMS_VERSION, find_atoms, joined
 
 require("whoosh", "whoosh")
 
@@ -24,9 +25,13 @@ STOP_WORDS = frozenset([*ENGLISH_STOP_WORDS, "a", *"的了和"])
 class ChineseTokenizer(Tokenizer):  # type: ignore[misc]
     """Stop words stay in the index, where phrases need them, and leave other queries."""
 
-    # An index holds its analyzer as a pickle, and one that jieba wrote has neither of these.
+    # An index holds its analyzer as a pickle, and one that jieba wrote has none of these.
     stoplist: Collection[str] = ()
     minsize = 1
+    terms_version = 1
+
+    def __init__(self) -> None:
+        self.terms_version = TERMS_VERSION
 
     def __call__(
         self,
@@ -41,11 +46,12 @@ class ChineseTokenizer(Tokenizer):  # type: ignore[misc]
         **_options: Any,
     ) -> Iterator[Any]:
         segmenter = cijie.jieba.dt._segmenter
+        version = self.terms_version
         # Whoosh's highlighter keeps stop words, and of its queries only a phrase asks for offsets.
         if mode != "query" or (chars and not removestops):
-            terms = _for_index(segmenter, text)
+            terms = _for_index(segmenter, text, version)
         else:
-            terms = _for_phrase(text) if chars else self._for_query(segmenter, text)
+            terms = _for_phrase(text, version) if chars else self._for_query(segmenter, text)
         token = Token(positions, chars, removestops=removestops, mode=mode)
         marked = None
         for term in terms:
@@ -61,10 +67,13 @@ class ChineseTokenizer(Tokenizer):  # type: ignore[misc]
 
     def _for_query(self, segmenter: Segmenter, text: str) -> list[Term]:
         """Whoosh requires every term, so these are only the ones that no cut of a text loses."""
-        terms, found = {(t.start, t.end): t for t in _for_index(segmenter, text)}, []
+        version, found = self.terms_version, []
+        # Of the terms with one span, the first is the one that every spelling gives.
+        terms = {(t.start, t.end): t for t in reversed(_for_index(segmenter, text, version))}
         for word in segmenter.tokenize(text):
             spans = [
-                (word.start + a.start, word.start + a.end) for a in find_atoms(word.text, False)
+                (word.start + a.start, word.start + a.end)
+                for a in find_atoms(word.text, False, version)
             ]
             if word.text.lower() in self.stoplist or len(word.text) < self.minsize:
                 continue
@@ -77,10 +86,10 @@ class ChineseTokenizer(Tokenizer):  # type: ignore[misc]
         return found
 
 
-def _chain(text: str) -> list[Term]:
+def _chain(text: str, version: int) -> list[Term]:
     """At each position, the pair of ideographs that starts there, or else the atom."""
     chain = []
-    for position, (atom, after) in enumerate(pairwise([*find_atoms(text, True), None])):
+    for position, (atom, after) in enumerate(pairwise([*find_atoms(text, True, version), None])):
         assert atom
         is_pair = after and atom.kind == after.kind == "h" and atom.end == after.start
         atoms = [atom, after] if after and is_pair else [atom]
@@ -88,16 +97,17 @@ def _chain(text: str) -> list[Term]:
     return chain
 
 
-def _for_index(segmenter: Segmenter, text: str) -> list[Term]:
+def _for_index(segmenter: Segmenter, text: str, version: int) -> list[Term]:
     """The chain, which phrases need whole, leads the other terms at each position."""
-    chain, terms = _chain(text), segmenter.locate_terms(text)
+    chain = _chain(text, version)
+    terms = locate_terms(segmenter._term_cutter, text, True, version)
     rest = (Counter(terms) - Counter(chain)).elements()
     return sorted([*chain, *rest], key=lambda term: term.position)
 
 
-def _for_phrase(text: str) -> list[Term]:
+def _for_phrase(text: str, version: int) -> list[Term]:
     """A last ideograph is in the pair before it. By itself, it would be highlighted everywhere."""
-    chain = _chain(text)
+    chain = _chain(text, version)
     return chain[:-1] if len(chain) > 1 and chain[-2].end == chain[-1].end else chain
 
 
