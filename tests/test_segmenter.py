@@ -121,9 +121,9 @@ def test_confidence_is_lower_for_doubtful_words(model):
 
 
 def test_mistakes_are_explained():
-    with pytest.raises(cijie.CijieError, match="choose from as, cityu"):
+    with pytest.raises(cijie.CijieError, match=r"choose from ctb, ud$"):
         cijie.cut(SENTENCE, criterion="pk")
-    with pytest.raises(cijie.ModelError, match="give fast, open, accurate or a folder"):
+    with pytest.raises(cijie.ModelError, match="give open, fast, accurate or a folder"):
         cijie.Segmenter("quick")
     for call in (cijie.Segmenter().cut, cijie.Segmenter().cut_for_search):
         with pytest.raises(TypeError, match="expected a str, not bytes"):

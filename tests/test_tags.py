@@ -63,7 +63,7 @@ def test_cutting_loads_no_analyser():
 
 def test_accuracy_on_a_treebank(shared_corpora):
     gold = read_tagged_sentences(shared_corpora / "tagged/ud_gsd/dev.conllu.gz")
-    segmenter = cijie.Segmenter()
+    segmenter = cijie.Segmenter("fast")
     verdicts = [
         tag == label.partition("/")[0]
         for words, labels in gold

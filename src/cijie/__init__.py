@@ -44,7 +44,7 @@ _segmenter = functools.lru_cache(maxsize=32)(Segmenter)
 
 
 def cut(text: str, criterion: str | None = None) -> list[str]:
-    """The words of `text` by the default model, under `criterion` or else the model's default."""
+    """The words of `text` by the default model, or by "fast" if only that has `criterion`."""
     return _segmenter(None, criterion).cut(text)
 
 

@@ -36,7 +36,7 @@ def option(name: str, value: str) -> str:
 
 @contextmanager
 def options_as_flags(**flags: str) -> Iterator[None]:
-    token = _flags.set(flags)
+    token = _flags.set({**_flags.get({}), **flags})
     try:
         yield
     finally:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from cijie.dictionaries.reading import stream_entries
 from cijie.engine import Cutter, Dictionary, locate_terms, terms
 from cijie.errors import CijieError
-from cijie.models.bundled_models import BUNDLED, default_model
+from cijie.models.bundled_models import BUNDLED, default_model, unknown_criterion
 from cijie.models.companions import TAGGER, find_companion, named_companion
 from cijie.models.loading import ModelInfo, load_model
 from cijie.text.dictionary import (
@@ -42,10 +42,10 @@ class Segmenter:
     """Cuts text into words under one criterion. Thread-safe and picklable.
 
     Args:
-        model: "fast", "open", "accurate", or a folder that `cijie train` wrote. The default is
-            "fast", or "open" in an install without it.
+        model: "open", "fast", "accurate", or a folder that `cijie train` wrote. The default is
+            "open", or "fast" for a criterion that only it has. That one is for research only.
         criterion: One of the model's criteria, in any letter case. The default is the model's
-            own, which is "ctb6" for "fast" and "accurate".
+            own, which is "ctb" for "open", and "ctb6" for "fast" and "accurate".
         words: Dictionary entries, each of which comes out as one token. A tuple of parts, such as
             ("中", "将"), forces that split instead. A `Path` is read as a dictionary file.
             A mapping gives each word its tag.
@@ -65,7 +65,7 @@ class Segmenter:
         patterns: Iterable[str | re.Pattern[str]] = (),
         tagger: str | os.PathLike[str] | None = None,
     ) -> None:
-        self._model = load_model(default_model() if model is None else model)
+        self._model = load_model(default_model(criterion) if model is None else model)
         self._info = self._model.info
         self._index = self._find(self._info.default_criterion if criterion is None else criterion)
         self._patterns = compile_patterns(patterns)
@@ -180,10 +180,10 @@ class Segmenter:
 
     def compare(self, text: str, *, confidence: bool = False) -> dict[str, list[Token]]:
         """The tokens of `text` under each of the model's criteria."""
-        return {
-            name: self._cutter_for(index).tokens(text, False, confidence)
+        return _ByCriterion(
+            (name, self._cutter_for(index).tokens(text, False, confidence))
             for index, name in enumerate(self.criteria)
-        }
+        )
 
     def add_words(self, words: Words, *, soft: bool = False, firm: bool = False) -> None:
         """Add dictionary entries. One that is there already is replaced.
@@ -225,8 +225,7 @@ class Segmenter:
 
     def _find(self, criterion: str) -> int:
         if (name := str(criterion).lower()) not in self.criteria:
-            choices = ", ".join(self.criteria)
-            raise CijieError(f"unknown criterion {criterion!r}: choose from {choices}")
+            raise CijieError(unknown_criterion(criterion, self.criteria))
         return self.criteria.index(name)
 
     def _set_words(self, words: Words, strength: int | None) -> None:
@@ -288,6 +287,11 @@ class Segmenter:
 
     def __repr__(self) -> str:
         return f"<Segmenter of the model {self._info.name!r}, under {self.criterion!r}>"
+
+
+class _ByCriterion(dict[str, list[Token]]):
+    def __missing__(self, criterion: str) -> list[Token]:
+        raise KeyError(unknown_criterion(criterion, self))
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:

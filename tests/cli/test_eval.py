@@ -75,6 +75,7 @@ def test_word_lists_are_supplied_and_named(scores, make_corpora, tmp_path):
         (["data", "-c", "zx"], [("legal", "zx")]),
         (["data/legal", "-c", "pku", "-c", "msr"], [("legal", "msr"), ("legal", "pku")]),
         (["data/pku", "-c", "msr"], [("pku", "msr")]),
+        (["data", "-c", "ctb"], [("legal", "ctb"), ("msr", "ctb"), ("pku", "ctb")]),
     ],
 )
 def test_which_criterion_cuts_which_corpus(scores, make_corpora, arguments, pairs):

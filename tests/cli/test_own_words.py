@@ -31,7 +31,7 @@ def test_search_and_confidence(succeed):
 def test_compare_marks_each_disagreement_in_its_column(succeed):
     text = "ok👩🏽‍💻é\x1b王小明在北京大学"
     *rows, marks = succeed("compare", text).splitlines()
-    cuts = cijie.Segmenter().compare(text)
+    cuts = cijie.Segmenter("fast").compare(text)
     assert [row.split()[0] for row in rows] == list(cuts)
     for row, tokens in zip(rows, cuts.values(), strict=True):
         assert row.split()[1].replace("-", "").replace(r"\x1b", "\x1b").split("|") == [

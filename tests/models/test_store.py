@@ -52,7 +52,7 @@ def test_each_tensor_is_checked(folder):
 
 
 def test_the_order_of_the_configs_keys_does_not_matter(tmp_path):
-    stored = read_model(cijie.Segmenter().info.folder)
+    stored = read_model(cijie.Segmenter("fast").info.folder)
     criteria = dict(zip("ihgfedcba", stored.config["criteria"].values(), strict=True))
     config = stored.config | {"criteria": criteria, "default_criterion": "a"}
     write_model(tmp_path, config, {name: t.numpy() for name, t in stored.tensors.items()})

@@ -138,7 +138,7 @@ def test_each_view_gives_the_librarys_answer(page):
         assert [note.split()[0] for note in notes(words(page))] == [t.tag for t in tagged]
 
     show(page, "Standards")
-    cuts = segmenter.compare(text)
+    cuts = cijie.Segmenter("fast", words=["卷积"]).compare(text)
     for criterion, tokens in cuts.items():
         cells = page.locator(f"tr:has(th:text-is('{criterion}')) td")
         expect(cells).to_have_text([token.text for token in tokens])
@@ -150,6 +150,7 @@ def test_each_view_gives_the_librarys_answer(page):
     ]
 
     show(page, "Search terms")
+    expect(page.get_by_label("Model")).to_have_value("open")
     assert copied(page).split() == segmenter.terms(text)
     page.get_by_label("Scripts").select_option("keep")
     assert copied(settled(page)).split() == segmenter.terms(text, fold_script=False)
@@ -263,8 +264,8 @@ def test_a_dictionary_from_the_box_and_from_a_file(page):
 
 
 def test_reload_and_back_return_the_text_and_the_settings(page, address):
-    page.get_by_label("Standard", exact=True).select_option("pku")
     show(page, "Standards")
+    page.get_by_label("Standard", exact=True).select_option("pku")
     write(page, SENTENCE, "学习中文")
 
     def leave_and_return():
@@ -305,7 +306,7 @@ def test_it_fits_a_phone_and_doubt_shows_without_a_pointer(page):
 def test_it_speaks_the_browsers_language_until_told_otherwise(visit, address, locale, label):
     page = visit(address, locale=locale)
     expect(page.get_by_role("radio", name=label)).to_be_attached()
-    expect(settled(page).locator("footer")).not_to_contain_text("research")
+    expect(settled(page).locator("footer")).not_to_contain_text("commercial")
     page.get_by_label("Language").select_option("en")
     page.reload()
     expect(page.get_by_role("status")).to_have_text(re.compile(r"\d+ words"))

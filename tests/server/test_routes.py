@@ -54,6 +54,17 @@ def test_each_route_gives_the_librarys_answer(client, model):
     assert "们在" not in post("/v1/cut", words=[])["words"][0]
 
 
+def test_a_request_without_a_model_gets_the_first_with_its_criterion(client):
+    def fingerprint(criterion):
+        body = {"texts": [], "criterion": criterion, "fingerprint": True}
+        return client.post("/v1/terms", json=body).json()["fingerprint"]
+
+    for criterion, model in {None: "open", "ud": "open", "PKU": "fast"}.items():
+        expected = cijie.Segmenter(model, criterion, words=["围炉煮茶"]).fingerprint()
+        assert fingerprint(criterion) == expected
+    assert len(client.post("/v1/compare", json={"texts": ["好"]}).json()["comparisons"][0]) == 9
+
+
 def test_a_list_among_the_words_forces_a_split(client):
     body = {"texts": ["北京"], "words": [["北", "京"]]}
     assert client.post("/v1/cut", json=body).json() == {"words": [["北", "京"]]}
@@ -95,7 +106,7 @@ def test_every_route_refuses_one_character_past_its_stated_limit(client):
 
 def test_models_and_health(client):
     models = {model["name"]: model for model in client.get("/v1/models").json()["models"]}
-    assert next(iter(models)) == "fast"
+    assert next(iter(models)) == "open"
     assert models["accurate"]["max_characters_by_route"]["compare"] == 10_000
     assert client.get("/health").json() == {"status": "ok"}
 
@@ -103,8 +114,8 @@ def test_models_and_health(client):
 @pytest.mark.parametrize(
     ("body", "status", "cause"),
     [
-        ({"texts": ["好"], "model": "/tmp"}, 422, "choose from fast, "),
-        ({"texts": ["好"], "criterion": "x"}, 422, "choose from as, cityu"),
+        ({"texts": ["好"], "model": "/tmp"}, 422, "choose from open, "),
+        ({"texts": ["好"], "criterion": "x"}, 422, "choose from ctb, ud"),
         (dict.fromkeys(map(str, range(100_000))), 422, "too many fields"),
         ({"texts": "好"}, 422, "body.texts"),
         ({"texts": [""] * 10_001}, 422, "at most 10000"),

@@ -139,7 +139,7 @@ def test_a_tag_stays_with_its_entry():
     segmenter.add_words([TaggedWord("。", "w")], firm=True)
     stored = object.__new__(cijie.Segmenter)
     stored.__setstate__(json.loads(json.dumps(segmenter.__getstate__())))
-    for each in (segmenter, stored, segmenter.variant("pku")):
+    for each in (segmenter, stored, segmenter.variant("ud")):
         assert each._cutter.entry_tags("围炉煮茶。") == ["v", None, "w"]
     segmenter.add_words(["围炉"])
     assert segmenter._cutter.entry_tags("围炉") == [None]

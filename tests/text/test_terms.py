@@ -139,7 +139,7 @@ def test_the_fingerprint_follows_all_that_decides_the_terms():
     own = Segmenter(words=["围炉", "煮茶"])
     others = [
         segmenter,
-        Segmenter("open"),
+        Segmenter("fast"),
         Segmenter(criterion="pku"),
         Segmenter(words=["围炉"]),
         Segmenter(soft_words=["围炉"]),

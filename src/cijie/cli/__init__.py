@@ -45,7 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with (
             patient_interrupts(),
-            options_as_flags(encoding="--encoding", format="--corpus-format"),
+            options_as_flags(encoding="--encoding", format="--corpus-format", model="--model"),
         ):
             arguments.run(arguments)
             print(end="", flush=True)

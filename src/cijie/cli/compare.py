@@ -7,6 +7,7 @@ from typing import cast
 
 from cijie.cli import options
 from cijie.errors import CijieError
+from cijie.models.bundled_models import comparing_model
 
 _MAX_CHARACTERS = 100_000
 
@@ -15,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "texts", nargs="*", metavar="TEXT", help="(default: each line of standard input)"
     )
-    options.add_model(parser)
+    options.add_model(parser, comparing_model())
     parser.add_argument("--json", action="store_true", help="print one JSON object a text")
     options.add_encoding(parser)
     options.add_dictionaries(parser)

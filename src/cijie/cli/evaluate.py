@@ -4,10 +4,12 @@ import argparse
 from pathlib import Path
 
 from cijie.cli import options
+from cijie.models.bundled_models import comparing_model, default_model
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_model(parser)
+    options.add_model(parser, comparing_model())
+    parser.set_defaults(model=None)
     parser.add_argument(
         "-c",
         "--criterion",
@@ -41,6 +43,7 @@ def run(arguments: argparse.Namespace) -> None:
     from cijie.cli.score_report import print_json, print_table
     from cijie.corpus import find_corpora
 
+    wants_open = "ctb" in map(str.lower, arguments.criteria)  # The one that `fast` lacks.
     evaluation = Evaluation(
         find_corpora(
             arguments.corpora,
@@ -48,7 +51,7 @@ def run(arguments: argparse.Namespace) -> None:
             format=arguments.corpus_format,
             lone_file_is=arguments.split,
         ),
-        model=arguments.model,
+        model=arguments.model or (default_model() if wants_open else comparing_model()),
         criteria=arguments.criteria,
         split=arguments.split,
         words=arguments.words,

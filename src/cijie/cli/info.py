@@ -1,9 +1,11 @@
-"""Describe a model and its criteria."""
+"""Describe a model, its criteria, and the terms of each part."""
 
 import argparse
 
 import cijie
 from cijie.cli import options
+from cijie.models.companions import KEYWORDS, TAGGER, find_companion
+from cijie.models.store import read_config
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,8 +21,11 @@ def run(arguments: argparse.Namespace) -> None:
         "format": info.format_version,
         "runtime": info.runtime,
         "terms": info.terms,
-        "installed": ", ".join(cijie.bundled_models()),
     }
+    for part in (TAGGER, KEYWORDS):
+        config = read_config(find_companion(info, part))
+        facts[part] = f"{config['name']}: {config['terms']}"
+    facts["installed"] = ", ".join(cijie.bundled_models())
     for label, fact in facts.items():
         print(f"{label:<14}{fact}")
     print(f"\ncriteria (default: {info.default_criterion})")

@@ -14,14 +14,11 @@ from cijie.errors import options_as_flags
 CORPUS_FORMATS = ("auto", "plain", "slash", "underscore", "conllu", "bmes")
 
 
-def add_model(parser: argparse.ArgumentParser) -> None:
+def add_model(parser: argparse.ArgumentParser, default: str | None = None) -> None:
+    """Without a default of the command's own, the Segmenter chooses by the criterion."""
     names = bundled_models()
-    parser.add_argument(
-        "-m",
-        "--model",
-        default=names[0],
-        help=f"{', '.join(names)} or a model folder (default: %(default)s)",
-    )
+    meaning = f"{', '.join(names)} or a model folder (default: {default or names[0]})"
+    parser.add_argument("-m", "--model", default=default, help=meaning)
 
 
 def add_tagger(parser: argparse.ArgumentParser) -> None:
@@ -52,7 +49,10 @@ def add_output(parser: argparse.ArgumentParser) -> None:
 
 def add_criterion(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "-c", "--criterion", help="the standard to cut by; `cijie info` lists them and the default"
+        "-c",
+        "--criterion",
+        help="the standard to cut by; `cijie info` lists them. Without -m, one that only fast has, "
+        "such as pku, chooses that model, which is for research only",
     )
 
 

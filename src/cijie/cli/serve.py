@@ -8,6 +8,7 @@ import sys
 from cijie import CijieError, Segmenter, bundled_models
 from cijie.cli import options
 from cijie.extras import MissingExtraError, require
+from cijie.models.bundled_models import comparing_model, default_model
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +35,8 @@ def run(arguments: argparse.Namespace) -> None:
 
     if not arguments.host:
         raise CijieError("--host is empty; to listen on every address, give 0.0.0.0")
-    app = create_app(_load(arguments))
+    segmenters = _load(arguments)
+    app = create_app(segmenters, None if arguments.models else comparing_model())
     host, is_ipv6 = arguments.host, ":" in arguments.host
     try:
         family = socket.AF_INET6 if is_ipv6 else socket.AF_INET
@@ -55,7 +57,8 @@ def run(arguments: argparse.Namespace) -> None:
 def _load(arguments: argparse.Namespace) -> dict[str, Segmenter]:
     own_words = options.own_words(arguments)
     segmenters: dict[str, Segmenter] = {}
-    for model in arguments.models or bundled_models():
+    bundled = dict.fromkeys([default_model(arguments.criterion), *bundled_models()])
+    for model in arguments.models or bundled:
         try:
             segmenter = Segmenter(model, **own_words)
         except MissingExtraError:

@@ -1,12 +1,15 @@
 """The models that this install holds. A build may leave some out: see docs/install.md."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
-from cijie.errors import ModelError
+from cijie.errors import ModelError, option
 
 BUNDLED = Path(__file__).with_name("bundled")
-ALL_MODELS = ("fast", "open", "accurate")
+ALL_MODELS = ("open", "fast", "accurate")
 """The first that an install holds is its default."""
+FAST_CRITERIA = ("as", "cityu", "cnc", "ctb6", "msr", "pku", "sxu", "zx")
+"""Those that `fast` has and `open` lacks."""
 
 
 def bundled_models() -> tuple[str, ...]:
@@ -14,8 +17,22 @@ def bundled_models() -> tuple[str, ...]:
     return tuple(name for name in ALL_MODELS if (BUNDLED / name / "config.json").is_file())
 
 
-def default_model() -> str:
-    return (bundled_models() or ALL_MODELS)[0]
+def default_model(criterion: str | None = None) -> str:
+    """The model for a user who names none. To name one of `fast`'s criteria is to choose it."""
+    held = bundled_models() or ALL_MODELS
+    return "fast" if str(criterion).lower() in FAST_CRITERIA and "fast" in held else held[0]
+
+
+def comparing_model() -> str:
+    """The default where criteria are set side by side: the model that has the nine."""
+    return "fast" if "fast" in bundled_models() else default_model()
+
+
+def unknown_criterion(criterion: object, known: Iterable[str]) -> str:
+    message = f"unknown criterion {criterion!r}: choose from {', '.join(known)}"
+    if str(criterion).lower() in FAST_CRITERIA:
+        message += f", or give {option('model', 'fast')}, which has it and is for research only"
+    return message
 
 
 def left_out(name: str) -> ModelError:

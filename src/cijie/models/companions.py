@@ -12,9 +12,11 @@ TAGGER, KEYWORDS = "tagger", "keywords"
 
 
 def find_companion(info: ModelInfo, part: str) -> Path:
-    """The model's own sub-folder; or that of the bundled model it came from, or of the default."""
-    origin = info.name.partition("+")[0]
-    bundled = [origin] if origin in ALL_MODELS else []
+    """The model's own sub-folder; or `fast`'s, for a research model or one adapted from it; or
+    the default model's, which adds no terms that the user did not choose."""
+    # The name alone proves nothing: it is that of a recipe's file.
+    is_research = info.name.partition("+")[0] in ("fast", "accurate") and "research" in info.terms
+    bundled = ["fast"] if is_research else []
     for folder in [info.folder, *(BUNDLED / name for name in [*bundled, default_model()])]:
         if (folder / part / CONFIG_FILE).is_file():
             return folder / part

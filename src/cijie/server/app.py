@@ -14,7 +14,8 @@ from cijie.server.served import ServedModels
 from cijie.server.workbench import add_page
 
 
-def create_app(segmenters: Mapping[str, Segmenter]) -> FastAPI:
+def create_app(segmenters: Mapping[str, Segmenter], compare_model: str | None = None) -> FastAPI:
+    """The first model is the default, and that of /v1/compare too unless another is named."""
     app = FastAPIOffline(
         title="cijie",
         version=__version__,
@@ -22,7 +23,7 @@ def create_app(segmenters: Mapping[str, Segmenter]) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
     )
     app.add_middleware(BodyLimit)
-    app.include_router(api_routes(ServedModels(segmenters)))
+    app.include_router(api_routes(ServedModels(segmenters, compare_model)))
     add_page(app)
     app.add_exception_handler(CijieError, _refuse)
     app.add_exception_handler(RequestValidationError, _refuse)

@@ -94,7 +94,8 @@ def api_routes(served: ServedModels) -> APIRouter:
     @router.get("/v1/models")
     async def models() -> schemas.Models:
         """The loaded models, with their criteria and limits."""
-        return schemas.Models(models=list(served.descriptions.values()))
+        models = list(served.descriptions.values())
+        return schemas.Models(models=models, compare_model=served.compare_model)
 
     @router.get("/health")
     async def health() -> schemas.Health:

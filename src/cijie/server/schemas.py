@@ -35,7 +35,9 @@ class Request(Body):
     )
 
     texts: list[str] = Field(max_length=MAX_TEXTS, fail_fast=True)
-    model: str | None = Field(None, description="A name from /v1/models")
+    model: str | None = Field(
+        None, description="A name from /v1/models. By default, the first that has the criterion"
+    )
     words: list[str | _Parts | TaggedEntry] = Field(
         [],
         max_length=MAX_WORDS,
@@ -158,6 +160,7 @@ class Model(BaseModel):
 
 class Models(BaseModel):
     models: list[Model] = Field(description="The first is the default")
+    compare_model: str = Field(description="The default of /v1/compare")
 
 
 class Health(BaseModel):

@@ -16,8 +16,9 @@ _OVERHEAD_SHARE = 0.1
 
 
 class ServedModels:
-    def __init__(self, segmenters: Mapping[str, Segmenter]) -> None:
+    def __init__(self, segmenters: Mapping[str, Segmenter], compare_model: str | None) -> None:
         self._segmenters = dict(segmenters)
+        self.compare_model = compare_model or next(iter(segmenters))
         self._lanes = {name: Lanes() for name in segmenters}
         self.descriptions = {name: _describe(name, each) for name, each in segmenters.items()}
 
@@ -25,7 +26,8 @@ class ServedModels:
         self, route: str, request: schemas.Request, client: Request, work: Work
     ) -> Response:
         """Do `work` off the event loop, with the request's model, criterion and words."""
-        name = next(iter(self._segmenters)) if request.model is None else request.model.lower()
+        criterion = getattr(request, "criterion", None)
+        name = self._default(route, criterion) if request.model is None else request.model.lower()
         if name not in self._segmenters:
             raise HTTPException(422, f"unknown model: choose from {', '.join(self._segmenters)}")
         limit = self.descriptions[name].max_characters_by_route[route]
@@ -36,11 +38,17 @@ class ServedModels:
         size = n_characters / limit + _OVERHEAD_SHARE * overhead
 
         def encoded() -> bytes:
-            criterion = getattr(request, "criterion", None)
             return encode(work(self._segmenters[name].variant(criterion, words=request.entries)))
 
         body = await self._lanes[name].run(encoded, size, client)
         return Response(body, media_type="application/json")
+
+    def _default(self, route: str, criterion: str | None) -> str:
+        """The first model that has the criterion, or else the first."""
+        if route == "compare":
+            return self.compare_model
+        wanted, models = criterion and criterion.lower(), self._segmenters
+        return max(models, key=lambda name: wanted in models[name].criteria)
 
 
 def _describe(name: str, segmenter: Segmenter) -> schemas.Model:

@@ -2,19 +2,25 @@
 import { call } from "./api.js";
 import { byId, setOptions } from "./dom.js";
 import { lookUp, say } from "./language.js";
-import { chosen } from "./settings.js";
+import { chosen, currentSettings } from "./settings.js";
 
-let models = null;
+let offer = null;
 
 export function forgetModels() {
-  models = null;
+  offer = null;
 }
 
 /** Fills in the controls that depend on the model, and gives the chosen one. */
 export async function currentModel(signal) {
-  models ??= (await call("v1/models", null, signal)).models;
+  offer ??= await call("v1/models", null, signal);
+  const { models } = offer;
   const named = (names) => names.map((name) => [name, name]);
-  setOptions(byId("model"), named(models.map(({ name }) => name)), chosen.model);
+  // Until the user chooses a model, it is the one that the server would take for this request.
+  const implied =
+    currentSettings().view === "standards"
+      ? offer.compare_model
+      : models.find(({ criteria }) => chosen.criterion in criteria)?.name;
+  setOptions(byId("model"), named(models.map(({ name }) => name)), chosen.model, implied);
   const model = models[byId("model").selectedIndex];
 
   const criteria = named(Object.keys(model.criteria));

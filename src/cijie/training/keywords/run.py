@@ -44,7 +44,7 @@ def train_keywords(recipe: KeywordRecipe, sources: Sources, out: Path) -> str:
     """Write the folder, and say how its ranker was set."""
     check_unused(out)
     settings = recipe.keywords
-    segmenter = Segmenter(settings.segmenter or None, tagger=settings.tagger or None)
+    segmenter = Segmenter(settings.segmenter or "open", tagger=settings.tagger or None)
     sources.note_model(segmenter.info.folder)
     paths = sources.files(settings.documents) if settings.documents else []
     documents = [d for path in paths for d in read_documents(path, sources.encoding)]

@@ -60,7 +60,7 @@ def read_tagger_data(
                 listed["".join(row.entry)] = row.count or 0, row.tag
     raw = None
     if recipe.data.raw_text:
-        segmenter = Segmenter(settings.segmenter or None)
+        segmenter = Segmenter(settings.segmenter or "open")
         sources.note_model(segmenter.info.folder)
         raw = cut_raw(segmenter, sources.raw_lines(recipe.data.max_train_lines))
     return TaggerData(corpora, listed, raw, tagsets, sources)
