@@ -2,6 +2,7 @@ import copy
 import pickle
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -69,6 +70,46 @@ def test_threads_share_a_segmenter(model):
     lines = [f"{SENTENCE * size}第{size}遍" for size in range(1, 400, 50)]
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(segmenter.cut, lines * 2)) == segmenter.cut_batch(lines) * 2
+
+
+def test_of_two_threads_that_add_the_same_word_one_wins():
+    class Yielding:
+        """Lets the other thread in between a change's adding and its removing."""
+
+        def __init__(self, dictionary):
+            self.add, self._remove = dictionary.add, dictionary.remove
+
+        def remove(self, entries):
+            time.sleep(0.02)
+            self._remove(entries)
+
+    segmenter = cijie.Segmenter(words=["甲乙"])
+    segmenter.add_words(["丙丁"], firm=True)
+    own = segmenter._layers[0]
+    segmenter._layers[0] = {strength: Yielding(each) for strength, each in own.items()}
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda firm: segmenter.add_words(["学学习"], firm=firm), [False, True]))
+    assert sum("学学习" in each.entries() for each in own.values()) == 1
+
+
+@pytest.mark.parametrize("strength", [{}, {"firm": True}, {"soft": True}])
+def test_a_variants_entry_outranks_its_parents_hard_one(strength):
+    parent = cijie.Segmenter(words=[("学", "习")])
+    variant = parent.variant()
+    variant.add_words({"学习": "nz"}, **strength)
+    for each in (variant, pickle.loads(pickle.dumps(variant))):
+        assert each.tag("，学习。")[1] == cijie.TaggedToken("学习", 1, 3, "nz")
+    assert parent.cut("学习") == ["学", "习"]
+
+
+@pytest.mark.parametrize("method", ["cut_batch", "cut_joined", "tokenize_batch", "tag_batch"])
+def test_what_is_no_text_is_named_by_its_index(method):
+    call = getattr(cijie.Segmenter(), method)
+    with pytest.raises(TypeError, match=r"not int, at index 1500$"):
+        call(iter(["好"] * 1500 + [7]))
+    pd = pytest.importorskip("pandas")
+    with pytest.raises(TypeError, match=r"at index 31: .*fillna"):
+        call(pd.Series(["好", None], index=[8, 31]))
 
 
 @pytest.mark.parametrize("clone", [copy.copy, lambda s: pickle.loads(pickle.dumps(s))])

@@ -23,6 +23,16 @@ def test_both_tag_sets_in_both_scripts(model, text):
     assert universal == ["PROPN", "PART", "NOUN", "ADV", "ADJ", "PUNCT"]
 
 
+@pytest.mark.xfail(strict=False, reason="a measure of the models' judgement")
+@pytest.mark.parametrize("model", ["fast", "open"])
+@pytest.mark.parametrize("text", ["他们喜欢上海的天气。", "他們喜歡上海的天氣。"])
+def test_a_place_whose_first_character_could_end_the_verb(model, text):
+    segmenter = cijie.Segmenter(model)
+    assert [token.tag for token in segmenter.tag(text)] == ["r", "v", "ns", "u", "n", "x"]
+    universal = [token.tag for token in segmenter.tag(text, "UPOS")]
+    assert universal == ["PRON", "VERB", "PROPN", "PART", "NOUN", "PUNCT"]
+
+
 @given(texts)
 def test_tagging_never_changes_a_cut(text):
     tagged = [(token.text, token.start, token.end) for token in cijie.tag(text)]

@@ -3,10 +3,11 @@
 import functools
 import os
 import re
-from collections.abc import Iterable, Iterator
+import threading
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import chain, islice
-from typing import TYPE_CHECKING, Any
+from itertools import islice, zip_longest
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from cijie.dictionaries.reading import stream_entries
 from cijie.engine import Cutter, Dictionary, locate_terms, terms
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from cijie.models.tagger.loading import Tagger
 
 Words = Iterable[Entry] | os.PathLike[str]
+_Result = TypeVar("_Result")
 
 _BATCH_TEXTS = 1024
 # Search mode consults these. More criteria add tokens but find hardly any more words.
@@ -72,9 +74,7 @@ class Segmenter:
         self._tagger_folder = None if tagger is None else named_companion(tagger, TAGGER)
         if self._tagger_folder:
             _ = self._tagger  # A bad folder fails now, and not at the first text.
-        # The first of each strength is this Segmenter's own; `variant` inherits any others.
-        self._dictionaries = {strength: [Dictionary()] for strength in _STRENGTHS}
-        self._make_cutters()
+        self._set_layers([_new_layer()])
         self.add_words(soft_words, soft=True)
         self.add_words(words)
 
@@ -104,7 +104,7 @@ class Segmenter:
 
     def cut_batch(self, texts: Iterable[str]) -> list[list[str]]:
         """The words of each text, in order."""
-        return [words for batch in _batches(texts) for words in self._cutter.words_batch(batch)]
+        return _in_batches(self._cutter.words_batch, texts)
 
     def cut_joined(
         self, texts: Iterable[str], separator: str = " ", *, search: bool = False
@@ -113,8 +113,7 @@ class Segmenter:
 
         This makes no object for a word, so it is quicker and smaller than joining a list.
         """
-        join = self._cutter.joined
-        return [line for batch in _batches(texts) for line in join(batch, bool(search), separator)]
+        return _in_batches(lambda batch: self._cutter.joined(batch, bool(search), separator), texts)
 
     def tokenize(self, text: str, *, confidence: bool = False) -> list[Token]:
         """The words of `text` with their offsets, and with their confidence if asked."""
@@ -124,8 +123,7 @@ class Segmenter:
         self, texts: Iterable[str], *, confidence: bool = False
     ) -> list[list[Token]]:
         """The tokens of each text, in order."""
-        tokenize = self._cutter.tokens_batch
-        return [tokens for batch in _batches(texts) for tokens in tokenize(batch, confidence)]
+        return _in_batches(lambda batch: self._cutter.tokens_batch(batch, confidence), texts)
 
     def cut_for_search(self, text: str) -> list[str]:
         """Each word, followed by the words inside it."""
@@ -154,8 +152,9 @@ class Segmenter:
         from cijie.text.fingerprint import fingerprint_terms
 
         patterns = sorted((pattern.pattern, pattern.flags) for pattern in self._patterns)
-        model = self._info.weights_crc32, self.criterion, self._index
-        return fingerprint_terms(model, self._dictionary_digest(), patterns, bool(fold_script))
+        model = self._info.weights_crc32, self.criterion, self._index, *self._model.settings
+        words = [(strength, fingerprint(d.entries())) for strength, d in self._dictionaries if d]
+        return fingerprint_terms(model, words, patterns, bool(fold_script))
 
     def tag(self, text: str, tagset: str | None = None) -> list[TaggedToken]:
         """The tokens of `text`, each with its part of speech in "pku" (the default) or "upos"."""
@@ -163,8 +162,7 @@ class Segmenter:
 
     def tag_batch(self, texts: Iterable[str], tagset: str | None = None) -> list[list[TaggedToken]]:
         """The tagged tokens of each text, in order."""
-        tag = self._tagger.tag_texts
-        return [tokens for batch in _batches(texts) for tokens in tag(self._cutter, batch, tagset)]
+        return _in_batches(lambda batch: self._tagger.tag_texts(self._cutter, batch, tagset), texts)
 
     def tag_words(self, words: Iterable[str], tagset: str | None = None) -> list[str]:
         """The tag of each word of a sentence that is already cut."""
@@ -174,7 +172,7 @@ class Segmenter:
         if "" in words:
             raise CijieError(f"word {words.index('') + 1} is empty")
         tags: list[str | None] = [None] * len(words)
-        for dictionary in filter(None, chain(*self._dictionaries.values())):
+        for dictionary in (each for _, each in self._dictionaries if each):
             tags = [tag or dictionary.tag(word) for tag, word in zip(tags, words, strict=True)]
         return self._tagger.tag_words(words, tagset, tags)
 
@@ -204,16 +202,12 @@ class Segmenter:
         """A Segmenter with another criterion or more words, sharing this one's dictionaries.
 
         The shared entries cost nothing, and only this Segmenter can remove them. The variant's own
-        words outrank them.
+        words outrank them, whatever their strength.
         """
         variant = object.__new__(Segmenter)
         vars(variant).update(vars(self))
         variant._index = self._index if criterion is None else self._find(criterion)
-        variant._dictionaries = {
-            strength: [Dictionary(), *inherited]
-            for strength, inherited in self._dictionaries.items()
-        }
-        variant._make_cutters()
+        variant._set_layers([_new_layer(), *self._layers])
         variant.add_words(words)
         return variant
 
@@ -233,19 +227,19 @@ class Segmenter:
         if isinstance(words, os.PathLike):
             words = stream_entries(words)
         if entries := Dictionary(clean_entries(words)):
-            if strength is not None:
-                own = self._dictionaries[strength][0]
-                own.add(entries)
-                entries = entries or own
-            for other in _STRENGTHS.keys() - {strength}:
-                self._dictionaries[other][0].remove(entries)
+            own = self._layers[0]
+            # Or two threads could each remove what the other has just added.
+            with self._changing:
+                if strength is not None:
+                    own[strength].add(entries)
+                    entries = entries or own[strength]
+                for other in own.keys() - {strength}:
+                    own[other].remove(entries)
 
-    def _dictionary_digest(self) -> list[tuple[int, int]]:
-        """The strength and fingerprint of each dictionary that has entries, in their order."""
-        dictionaries = self._dictionaries.items()
-        return [(s, fingerprint(d.entries())) for s, each in dictionaries for d in each if d]
-
-    def _make_cutters(self) -> None:
+    def _set_layers(self, layers: list[dict[int, Dictionary]]) -> None:
+        """Each has a dictionary of each strength. The first is our own, and the rest inherited."""
+        self._layers, self._changing = layers, threading.Lock()
+        self._dictionaries = tuple(pair for layer in layers for pair in layer.items())
         self._cutter = self._cutter_for(self._index)
         # Beside the terms' pairs, other criteria's words would rank no better.
         self._term_cutter = self._cutter_for(self._index, consults_others=False)
@@ -257,7 +251,7 @@ class Segmenter:
             self._model.scorer,
             index,
             tuple(i for i in fine or range(len(criteria)) if consults_others and i != index),
-            tuple((strength, d) for strength, each in self._dictionaries.items() for d in each),
+            self._dictionaries,
             functools.partial(find_spans, self._patterns) if self._patterns else None,
             self._model.calibrations[index],
         )
@@ -271,7 +265,7 @@ class Segmenter:
             "criterion": self.criterion,
             "patterns": self._patterns,
             **{
-                name: [to_plain_data(d.entries()) for d in self._dictionaries[strength]]
+                name: [to_plain_data(layer[strength].entries()) for layer in self._layers]
                 for strength, name in _STRENGTHS.items()
             },
         }
@@ -279,11 +273,8 @@ class Segmenter:
     def __setstate__(self, state: dict[str, Any]) -> None:
         settings = {"patterns": state["patterns"], "tagger": state.get("tagger")}
         Segmenter.__init__(self, state["model"], state["criterion"], **settings)
-        self._dictionaries = {
-            strength: [Dictionary(from_plain_data(entries)) for entries in state.get(name, [()])]
-            for strength, name in _STRENGTHS.items()
-        }
-        self._make_cutters()
+        stored = zip_longest(*(state.get(name, ()) for name in _STRENGTHS.values()), fillvalue=())
+        self._set_layers(list(map(_new_layer, stored)))
 
     def __repr__(self) -> str:
         return f"<Segmenter of the model {self._info.name!r}, under {self.criterion!r}>"
@@ -294,9 +285,30 @@ class _ByCriterion(dict[str, list[Token]]):
         raise KeyError(unknown_criterion(criterion, self))
 
 
-def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+def _new_layer(stored: Iterable[Iterable[Any]] = ((), (), ())) -> dict[int, Dictionary]:
+    pairs = zip(_STRENGTHS, stored, strict=True)
+    return {strength: Dictionary(from_plain_data(entries)) for strength, entries in pairs}
+
+
+def _in_batches(work: Callable[[list[str]], list[_Result]], texts: Iterable[str]) -> list[_Result]:
     if isinstance(texts, str):
         raise TypeError("expected several texts, not one str: put it in a list")
     remaining = iter(texts)
+    results: list[_Result] = []
     while batch := list(islice(remaining, _BATCH_TEXTS)):
-        yield batch
+        try:
+            results += work(batch)
+        except TypeError:
+            for at, text in enumerate(batch, len(results)):
+                if not isinstance(text, str):
+                    raise not_a_text(texts, at, text) from None
+            raise
+    return results
+
+
+def not_a_text(texts: Any, position: int, value: object) -> TypeError:
+    # A pandas column has labels of its own.
+    index = texts.index.tolist()[position] if hasattr(texts, "iloc") else position
+    found = f"expected a str, not {type(value).__name__}, at index {index!r}"
+    is_empty = value is None or str(value) in ("nan", "<NA>")
+    return TypeError(found + is_empty * ': fill the empty cells, as with column.fillna("")')

@@ -37,6 +37,8 @@ class Model(NamedTuple):
     info: ModelInfo
     scorer: engine.Scorer
     calibrations: list[Calibration]
+    settings: list[tuple[str, object]]
+    """All that sways the scores besides the weights."""
 
 
 def load_model(model: str | os.PathLike[str]) -> Model:
@@ -80,4 +82,5 @@ def _load(folder: Path, _stamp: object) -> Model:
     )
     fitted = config["calibration"]
     calibrations = [fitted.get(name, UNCALIBRATED) for name in info.criteria]
-    return Model(info, scorer, calibrations)
+    settings = config["bert"] if config["architecture"] == "bert" else {}
+    return Model(info, scorer, calibrations, sorted(settings.items()))
