@@ -1,4 +1,4 @@
-"""Builds the compiled core from every C file under src/cijie/native.
+"""Builds the compiled core from every C file under core/src and src/cijie/native.
 
 scripts/bundling.py chooses the models, and all else is in pyproject.toml.
 The C holds no copy of a constant or a Unicode table: it includes a header made from the Python.
@@ -120,13 +120,14 @@ class BuildCore(build_ext):
 
 
 def files(*patterns):
-    return sorted(path.as_posix() for pattern in patterns for path in PACKAGE.glob(pattern))
+    return sorted(path.as_posix() for pattern in patterns for path in Path().glob(pattern))
 
 
 core = Extension(
     "cijie.native._core",
-    sources=files("native/**/*.c"),
-    depends=files("native/**/*.h", "text/*.json", "text/folds.py", *CONSTANTS),
+    sources=files("core/src/*.c", "src/cijie/native/*.c"),
+    include_dirs=["core/src"],
+    depends=files("core/src/*.h", "src/cijie/native/*.h", "src/cijie/text/*.*"),
     # Without a compiler the install still succeeds, and runs on the reference.
     optional=True,
 )

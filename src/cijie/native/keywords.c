@@ -1,173 +1,142 @@
+/* CompiledRanker: a keyword model over the buffers of its tensors. Twin: models/keywords/reference.py. */
+
+#include "binding.h"
+
 #include "keywords.h"
 
+/* The fields of KeywordWeights. */
+enum { RANKER_FOLDS, RANKER_KEYS, RANKER_WORDS, RANKER_TERMS, RANKER_WEIGHTS, N_RANKER_TENSORS };
+
 typedef struct {
-    uint64_t key, left, right;
-    int32_t first, count;
-    uint8_t n_words, in_title, left_variety, right_variety;
-} Phrase;
+    PyObject_HEAD
+    Py_buffer buffers[N_RANKER_TENSORS];
+    Ranker ranker;
+    PyObject *classes, *start_name, *end_name, *tag_name;
+} RankerObject;
 
-/* In the order of their first use, with a hash table of their numbers plus one. */
-typedef struct {
-    Phrase *items;
-    Index n;
-    int32_t *slots;
-    uint64_t n_slots;
-} Phrases;
+/* The tensors have passed read_keyword_weights. */
+static int configure(RankerObject *self, PyObject *args) {
+    PyObject *buffers, *classes;
+    Py_buffer *b = self->buffers;
+    if (!PyArg_ParseTuple(args, "O!O!", &PyTuple_Type, &buffers, &PyDict_Type, &classes)) return -1;
+    if (PyTuple_GET_SIZE(buffers) != N_RANKER_TENSORS) return refuse("wrong number of buffers");
+    for (int i = 0; i < N_RANKER_TENSORS; i++)
+        if (PyObject_GetBuffer(PyTuple_GET_ITEM(buffers, i), b + i, PyBUF_SIMPLE)) return -1;
+    self->ranker = (Ranker){
+        b[RANKER_FOLDS].buf, {b[RANKER_KEYS].buf, b[RANKER_WORDS].buf, b[RANKER_KEYS].len / 4},
+        b[RANKER_TERMS].buf, 8 * (uint64_t)b[RANKER_TERMS].len, b[RANKER_WEIGHTS].buf};
+    const int is_made = (self->classes = PyDict_Copy(classes)) &&
+                        (self->start_name = PyUnicode_InternFromString("start")) &&
+                        (self->end_name = PyUnicode_InternFromString("end")) &&
+                        (self->tag_name = PyUnicode_InternFromString("tag"));
+    return is_made ? 0 : -1;
+}
 
-INLINE uint64_t extend(const Ranker *ranker, uint64_t key, Text text, Index start, Index end) {
-    for (Index i = start; i < end; i++) {
-        const uint32_t point = text.points[i];
-        key = (key + (point <= 0xFFFF ? ranker->folds[point] : point) + 1) * 0x9E3779B97F4A7C15u;
-        key ^= key >> 29;
+static PyObject *ranker_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords)) {
+    RankerObject *self = (RankerObject *)type->tp_alloc(type, 0);
+    if (self && configure(self, args)) Py_CLEAR(self);
+    return (PyObject *)self;
+}
+
+static void ranker_dealloc(RankerObject *self) {
+    for (int i = 0; i < N_RANKER_TENSORS; i++) PyBuffer_Release(self->buffers + i);
+    Py_XDECREF(self->classes);
+    Py_XDECREF(self->start_name);
+    Py_XDECREF(self->end_name);
+    Py_XDECREF(self->tag_name);
+    Py_TYPE(self)->tp_free(self);
+}
+
+static PyObject *rarities(RankerObject *self, PyObject *given) {
+    PyObject *words = PySequence_Tuple(given);
+    PyObject *result = words ? PyBytes_FromStringAndSize(NULL, PyTuple_GET_SIZE(words)) : NULL;
+    for (Py_ssize_t i = 0; result && i < PyTuple_GET_SIZE(words); i++) {
+        PyObject *word = PyTuple_GET_ITEM(words, i);
+        Py_UCS4 *points = check_text(word) ? NULL : PyUnicode_AsUCS4Copy(word);
+        if (!points) Py_CLEAR(result);
+        else PyBytes_AS_STRING(result)[i] = (char)rarity_of(&self->ranker, (Text){points, PyUnicode_GET_LENGTH(word)});
+        PyMem_Free(points);
     }
-    return key;
+    Py_XDECREF(words);
+    return result;
 }
 
-/* The word's row, or else the one after the last. */
-INLINE Index find_row(WordTable table, uint64_t key) {
-    Index low = 0;
-    for (Index n = table.n; n > 1; n -= n / 2) low += table.keys[low + n / 2] <= key >> 32 ? n / 2 : 0;
-    return table.n && table.keys[low] == key >> 32 ? low : table.n;
+static Py_ssize_t offset_of(PyObject *token, PyObject *name) {
+    PyObject *number = PyObject_GetAttr(token, name);
+    const Py_ssize_t offset = number ? PyLong_AsSsize_t(number) : -1;
+    Py_XDECREF(number);
+    return offset;
 }
 
-uint8_t rarity_of(const Ranker *ranker, Text word) {
-    return ranker->words.values[4 * find_row(ranker->words, extend(ranker, 0, word, 0, word.length))];
-}
-
-static int joins(Text text, const RankedWord *left, const RankedWord *right) {
-    const Index between = right->span.start - left->span.end;
-    const int are_latin = left->word_class == LATIN_CLASS && right->word_class == LATIN_CLASS;
-    return GREATER(left->word_class, right->word_class) < FUNCTION_CLASS &&
-           (!between || (between == 1 && text.points[left->span.end] == ' ' && are_latin));
-}
-
-/* Returns how many uses of phrases there are. */
-static Index read_words(const Ranker *ranker, Text text, RankedWord *words, Index n_words, WordTable own) {
-    Index n_uses = 0, run = 0;
-    for (RankedWord *word = words; word < words + n_words; word++) {
-        word->joins = 0;
-        if (word->word_class >= FUNCTION_CLASS) continue;
-        word->key = extend(ranker, 0, text, word->span.start, word->span.end);
-        word->row = (int32_t)find_row(ranker->words, word->key);
-        const Index own_row = find_row(own, word->key);
-        const uint8_t *values = ranker->words.values + 4 * (Index)word->row;
-        word->rarity = (own_row < own.n ? own.values[own_row] : values[0]) / RARITY_SCALE;
-        if (own_row < own.n ? own.values[own_row] == STOP_RARITY : values[1]) {
-            word->word_class = FUNCTION_CLASS;
-            continue;
-        }
-        word->joins = word > words && joins(text, word - 1, word);
-        run = word->joins ? run + 1 : 1;
-        n_uses += LESSER(run, PHRASE_WORDS);
+static int take_tokens(const RankerObject *self, PyObject *tokens, Index length, RankedWord *words) {
+    for (Py_ssize_t i = 0, at = 0; i < PyTuple_GET_SIZE(tokens); i++) {
+        PyObject *token = PyTuple_GET_ITEM(tokens, i);
+        const Py_ssize_t start = offset_of(token, self->start_name);
+        const Py_ssize_t end = start < at ? -1 : offset_of(token, self->end_name);
+        if (end <= start || end > length) return refuse("the tokens do not fit the text");
+        PyObject *tag = PyObject_GetAttr(token, self->tag_name);
+        if (!tag) return -1;
+        PyObject *word_class = PyDict_GetItem(self->classes, tag);
+        Py_DECREF(tag);
+        words[i] = (RankedWord){{(int32_t)start, (int32_t)(at = end)},
+                                .word_class = word_class ? (uint8_t)PyLong_AsLong(word_class) : 0};
     }
-    return n_uses;
+    return 0;
 }
 
-static void count_phrases(const Ranker *ranker, Text text, RankedWord *words, Index n_words,
-                          Span title, Phrases *phrases) {
-    for (Index first = 0; first < n_words; first++) {
-        if (words[first].word_class >= FUNCTION_CLASS) continue;
-        const uint64_t left = words[first].joins ? words[first - 1].key : 0;
-        uint64_t key = words[first].key;
-        for (Index last = first;; last++) {
-            const int goes_on = last + 1 < n_words && words[last + 1].joins;
-            const uint64_t right = goes_on ? words[last + 1].key : 0;
-            uint64_t at = (key >> 32) * phrases->n_slots >> 32;
-            while (phrases->slots[at] && phrases->items[phrases->slots[at] - 1].key != key)
-                at = at + 1 < phrases->n_slots ? at + 1 : 0;
-            if (!phrases->slots[at]) {
-                phrases->items[phrases->n++] =
-                    (Phrase){key, left, right, (int32_t)first, .n_words = (uint8_t)(last - first + 1)};
-                phrases->slots[at] = (int32_t)phrases->n;
-            }
-            Phrase *phrase = phrases->items + phrases->slots[at] - 1;
-            if (last == first) words[first].phrase = phrases->slots[at] - 1;
-            const int repeated = 4 * (++phrase->count > 1);
-            phrase->in_title |= title.start <= words[first].span.start && words[first].span.start < title.end;
-            phrase->left_variety |= (left == 0) | 2 * (left != phrase->left) | repeated;
-            phrase->right_variety |= (right == 0) | 2 * (right != phrase->right) | repeated;
-            if (!goes_on || last + 1 - first == PHRASE_WORDS) break;
-            key = extend(ranker, key, text, words[last].span.end, words[last + 1].span.end);
-        }
+static PyObject *list_phrases(const ScoredPhrase *found, Index n) {
+    PyObject *list = PyList_New(n);
+    for (Index i = 0; list && i < n; i++) {
+        PyObject *item = Py_BuildValue("iii", found[i].span.start, found[i].span.end, found[i].score);
+        if (item) PyList_SET_ITEM(list, i, item);
+        else Py_CLEAR(list);
     }
+    return list;
 }
 
-INLINE int bit_length(uint64_t value) {
-    int n = 0;
-    for (; value; value >>= 1) n++;
-    return n;
-}
-
-static int is_listed(const Ranker *ranker, uint64_t key) {
-    for (uint32_t i = 0; i < TERM_PROBES; i++) {
-        const uint64_t bit = ((uint32_t)key + i * (uint32_t)(key >> 32)) * ranker->n_term_bits >> 32;
-        if (!(ranker->terms[bit / 8] >> bit % 8 & 1)) return 0;
+static PyObject *rank(RankerObject *self, PyObject *args) {
+    PyObject *string, *given, *result = NULL;
+    Span title;
+    const char *keys, *values;
+    Py_ssize_t n_key_bytes, n_values, n_wanted;
+    if (!PyArg_ParseTuple(args, "OO(ii)(y#y#)n", &string, &given, &title.start, &title.end, &keys,
+                          &n_key_bytes, &values, &n_values, &n_wanted) || check_text(string))
+        return NULL;
+    if (n_key_bytes != 4 * n_values || n_wanted < 0) return refuse("bad arguments"), NULL;
+    PyObject *tokens = PySequence_Tuple(given);
+    if (!tokens) return NULL;
+    const Index n_words = PyTuple_GET_SIZE(tokens);
+    Py_UCS4 *points = PyUnicode_AsUCS4Copy(string);
+    const Text text = {points, PyUnicode_GET_LENGTH(string)};
+    RankedWord *words = PyMem_New(RankedWord, n_words);
+    if (!points || !words) PyErr_NoMemory();
+    else if (!take_tokens(self, tokens, text.length, words)) {
+        const WordTable own = {(const uint32_t *)keys, (const uint8_t *)values, n_values};
+        Index n_found;
+        PyThreadState *state = text.length >= LONG_TEXT ? PyEval_SaveThread() : NULL;
+        ScoredPhrase *found = rank_phrases(&self->ranker, text, words, n_words, title, own, &n_found);
+        if (state) PyEval_RestoreThread(state);
+        result = found ? list_phrases(found, LESSER(n_found, n_wanted)) : PyErr_NoMemory();
+        free(found);
     }
-    return 1;
+    PyMem_Free(points);
+    PyMem_Free(words);
+    Py_DECREF(tokens);
+    return result;
 }
 
-static int32_t score(const Ranker *ranker, const Phrase *phrase, const Phrase *phrases,
-                     const RankedWord *words, Index n_words) {
-    const RankedWord *first = words + phrase->first, *last = first + phrase->n_words - 1;
-    int least = INT32_MAX, length = 0, weakest = 0, rarest = 0, commonest = UINT8_MAX;
-    for (const RankedWord *word = first; word <= last; word++) {
-        least = LESSER(least, phrases[word->phrase].count);
-        length += word->word_class == LATIN_CLASS ? 2 : word->span.end - word->span.start;
-        weakest = GREATER(weakest, word->word_class);
-        rarest = GREATER(rarest, word->rarity);
-        commonest = LESSER(commonest, word->rarity);
-    }
-    /* The fields of Features. */
-    const int features[PHRASE_FEATURES] = {
-        bit_length((uint64_t)phrase->count * (uint64_t)phrase->count),
-        bit_length((uint64_t)least * (uint64_t)least),
-        phrase->in_title,
-        bit_length((uint64_t)phrase->first),
-        phrase->n_words,
-        length,
-        is_listed(ranker, phrase->key) + 2 * (last > first),
-        first->word_class,
-        last->word_class,
-        weakest,
-        first > words ? first[-1].word_class : MARK_CLASS,
-        last + 1 < words + n_words ? last[1].word_class : MARK_CLASS,
-        rarest,
-        commonest,
-        phrase->left_variety,
-        phrase->right_variety,
-    };
-    const int8_t *own = (const int8_t *)ranker->words.values;
-    int32_t sum = WORD_WEIGHT_SCALE * (own[4 * (Index)first->row + 2] + own[4 * (Index)last->row + 3]);
-    for (int i = 0; i < PHRASE_FEATURES; i++)
-        sum += ranker->weights[i * PHRASE_BUCKETS + LESSER(features[i], PHRASE_BUCKETS - 1)];
-    return sum;
-}
+static PyMethodDef methods[] = {
+    {"rarities", (PyCFunction)rarities, METH_O, NULL},
+    {"rank", (PyCFunction)rank, METH_VARARGS, NULL},
+    {0},
+};
 
-static int by_score(const void *a, const void *b) {
-    const ScoredPhrase *x = a, *y = b;
-    if (x->score != y->score) return y->score - x->score;
-    return x->span.start != y->span.start ? x->span.start - y->span.start : x->span.end - y->span.end;
-}
-
-ScoredPhrase *rank_phrases(const Ranker *ranker, Text text, RankedWord *words, Index n_words,
-                           Span title, WordTable own, Index *n_found) {
-    const size_t room = (size_t)read_words(ranker, text, words, n_words, own) + 1;
-    Phrases phrases = {malloc(room * sizeof(Phrase)), 0, calloc(2 * room, sizeof(int32_t)), 2 * room};
-    ScoredPhrase *found = phrases.items && phrases.slots ? malloc(room * sizeof *found) : NULL;
-    if (found) count_phrases(ranker, text, words, n_words, title, &phrases);
-    Index n = 0;
-    for (Index i = 0; i < phrases.n; i++) {
-        const Phrase *phrase = phrases.items + i;
-        const RankedWord *last = words + phrase->first + phrase->n_words - 1;
-        const Span span = {words[phrase->first].span.start, last->span.end};
-        const Index length = span.end - span.start, own_row = find_row(own, phrase->key);
-        const int is_stopped = own_row < own.n && own.values[own_row] == STOP_RARITY;
-        if (length >= 2 && length <= PHRASE_CHARACTERS && last->word_class < NUMBER_CLASS && !is_stopped)
-            found[n++] = (ScoredPhrase){span, score(ranker, phrase, phrases.items, words, n_words)};
-    }
-    if (found) qsort(found, (size_t)n, sizeof *found, by_score);
-    free(phrases.items);
-    free(phrases.slots);
-    *n_found = n;
-    return found;
-}
+PyTypeObject ranker_type = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    .tp_name = "cijie.native._core.CompiledRanker",
+    .tp_basicsize = sizeof(RankerObject),
+    .tp_flags = Py_TPFLAGS_DEFAULT,
+    .tp_new = ranker_new,
+    .tp_dealloc = (destructor)ranker_dealloc,
+    .tp_methods = methods,
+};

@@ -1,85 +1,70 @@
-#include "net.h"
+/* CompiledNet: a window net over the buffers of its tensors. */
 
-static Table table_of(Tensor pilots, Tensor records, Index record_bytes) {
-    return (Table){pilots.data, records.data, (uint64_t)pilots.n_bytes / 2,
-                   (uint64_t)(records.n_bytes / record_bytes), (uint64_t)record_bytes};
-}
+#include "binding.h"
 
-void pack_by_fours(const int8_t *weights, int width, void *memory) {
-    int8_t *packed = memory;
-    for (int group = 0; group < width; group += 16)
-        for (int input = 0; input < 3 * width; input += 4)
-            for (int channel = group; channel < group + 16; channel++, packed += 4)
-                memcpy(packed, weights + channel * 3 * width + input, 4);
-}
-
-static const Path *find_path(const char *name) {
-    const Path *paths[MAX_PATHS];
-    for (int i = usable_paths(paths); i--;)
-        if (!strcmp(paths[i]->name, name)) return paths[i];
-    return NULL;
-}
-
-/* Every size is taken from the tensors' own lengths, so no model can make a read stray. */
-const char *prepare_model(Model *model, const Tensor *t, int n_ids, int n_taps,
-                          const char *instructions) {
-    const Index n_criteria = t[HEAD_BIAS].n_bytes / 2;
-    const Index width = n_criteria ? t[HEAD_WEIGHTS].n_bytes / n_criteria : 0;
-    if (!width || width % 16 || width > MAX_WIDTH || (n_taps != 2 && n_taps != 4))
-        return "unsupported net size";
-    const Index n_layers = t[LAYER_BIAS].n_bytes / (2 * n_criteria * width);
-    const Index layer_size = 3 * width * width, set_bytes = width * n_ids * n_taps;
-    const int n_banks = t[LEXICON_ROWS].n_bytes > n_criteria * BANK_ROWS * width ? 2 : 1;
-    const int shares_layers = t[LAYER_WEIGHTS].n_bytes == n_layers * layer_size;
-    const Table bigrams = table_of(t[BIGRAM_PILOTS], t[BIGRAM_RECORDS], KEY_BYTES + BIGRAM_WIDTH);
-    const Table lexicon =
-        table_of(t[LEXICON_PILOTS], t[LEXICON_RECORDS], KEY_BYTES + n_criteria / 2 + 1);
-    if (n_layers < 1 || n_layers > MAX_LAYERS || n_ids <= UNKNOWN_ID ||
-        t[CHARACTER_SETS].n_bytes != n_criteria ||
-        !bigrams.n_pilots || !bigrams.n_records || !lexicon.n_pilots || !lexicon.n_records ||
-        t[LEXICON_ROWS].n_bytes != n_criteria * n_banks * BANK_ROWS * width ||
-        t[INPUT_BIAS].n_bytes != 2 * n_criteria * width ||
-        (!shares_layers && t[LAYER_WEIGHTS].n_bytes != n_criteria * n_layers * layer_size))
-        return "the tensors' sizes disagree";
-    const uint8_t *sets = t[CHARACTER_SETS].data;
-    for (Index c = 0; c < n_criteria; c++)
-        if (sets[c] >= t[CHARACTERS].n_bytes / set_bytes) return "no such character set";
-    const Path *path = model->path = find_path(instructions);
-    if (!path) return "this processor lacks those instructions";
-
-    model->id_of = calloc(N_POINTS, sizeof *model->id_of);
-    model->nets = calloc((size_t)n_criteria, sizeof *model->nets);
-    model->packed_weights = malloc((size_t)(t[LAYER_WEIGHTS].n_bytes * path->bytes_per_weight) + 64);
-    if (!model->id_of || !model->nets || !model->packed_weights) return "no memory for the model";
-    const uint32_t *pair = t[VOCABULARY].data;
-    for (Index i = 0; i < t[VOCABULARY].n_bytes / 8; i++, pair += 2) {
-        if (pair[0] >= N_POINTS || pair[1] >= (uint32_t)n_ids) return "vocabulary out of range";
-        model->id_of[pair[0]] = (uint16_t)(pair[1] ^ UNKNOWN_ID);
+static PyObject *net_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords)) {
+    PyObject *buffers;
+    int n_ids, n_taps;
+    const char *instructions;
+    if (!PyArg_ParseTuple(args, "O!iis", &PyTuple_Type, &buffers, &n_ids, &n_taps, &instructions))
+        return NULL;
+    NetObject *self = (NetObject *)type->tp_alloc(type, 0);
+    if (!self) return NULL;
+    Tensor tensors[N_TENSORS];
+    int status = PyTuple_GET_SIZE(buffers) == N_TENSORS ? 0 : refuse("wrong number of buffers");
+    for (int i = 0; i < N_TENSORS && !status; i++) {
+        status = PyObject_GetBuffer(PyTuple_GET_ITEM(buffers, i), self->buffers + i, PyBUF_SIMPLE);
+        tensors[i] = (Tensor){self->buffers[i].buf, self->buffers[i].len};
     }
-    int8_t *packed = aligned(model->packed_weights);
-    for (Index at = 0; at < t[LAYER_WEIGHTS].n_bytes; at += layer_size)
-        path->pack((const int8_t *)t[LAYER_WEIGHTS].data + at, (int)width,
-                   packed + at * path->bytes_per_weight);
-    const Index packed_bytes = shares_layers ? 0 : n_layers * layer_size * path->bytes_per_weight;
-    for (Index c = 0; c < n_criteria; c++)
-        model->nets[c] = (Net){
-            .criterion = (int)c, .width = (int)width, .n_layers = (int)n_layers, .n_taps = n_taps,
-            .n_banks = n_banks, .bigrams = bigrams, .lexicon = lexicon,
-            .characters = (const int8_t *)t[CHARACTERS].data + sets[c] * set_bytes,
-            .lexicon_rows = (const int8_t *)t[LEXICON_ROWS].data + c * n_banks * BANK_ROWS * width,
-            .input_bias = (const int16_t *)t[INPUT_BIAS].data + c * width,
-            .layer_weights = packed + c * packed_bytes,
-            .layer_bias = (const int16_t *)t[LAYER_BIAS].data + c * n_layers * width,
-            .head_weights = (const int8_t *)t[HEAD_WEIGHTS].data + c * width,
-            .head_bias = ((const int16_t *)t[HEAD_BIAS].data)[c],
-        };
-    model->n_criteria = n_criteria;
-    model->scratch_bytes = 4 * BLOCK_ROOM * (size_t)width;
-    return NULL;
+    const char *fault = status ? NULL : prepare_model(&self->model, tensors, n_ids, n_taps, instructions);
+    if (status || (fault && refuse(fault))) Py_CLEAR(self);
+    return (PyObject *)self;
 }
 
-void free_model(Model *model) {
-    free(model->id_of);
-    free(model->nets);
-    free(model->packed_weights);
+static void net_dealloc(NetObject *self) {
+    for (int i = 0; i < N_TENSORS; i++) PyBuffer_Release(self->buffers + i);
+    free_model(&self->model);
+    Py_TYPE(self)->tp_free(self);
 }
+
+static PyObject *score_text(NetObject *self, PyObject *string, PyObject *criterion) {
+    const Py_ssize_t index = PyLong_AsSsize_t(criterion);
+    if (index < 0 || index >= self->model.n_criteria) return refuse("no such criterion"), NULL;
+    if (check_text(string)) return NULL;
+    const Plan plan = {.model = &self->model, .criterion = (int)index};
+    const Py_ssize_t length = PyUnicode_GET_LENGTH(string);
+    Cut cut;
+    int status = start_cut(&cut, PyUnicode_DATA(string), PyUnicode_KIND(string), length);
+    PyThreadState *state = length >= LONG_TEXT ? PyEval_SaveThread() : NULL;
+    if (!status) status = score_cut(&plan, &cut);
+    if (state) PyEval_RestoreThread(state);
+    PyObject *gaps = status ? PyErr_NoMemory() : read_gaps(&cut, string, NULL);
+    free_cut(&cut);
+    return gaps;
+}
+
+static PyObject *net_score(NetObject *self, PyObject *const *args, Py_ssize_t n_args) {
+    return check_count(n_args, 2) ? NULL : score_text(self, args[0], args[1]);
+}
+
+static PyObject *net_score_batch(NetObject *self, PyObject *const *args, Py_ssize_t n_args) {
+    PyObject *results = check_count(n_args, 2) ? NULL : PySequence_List(args[0]);
+    for (Py_ssize_t i = 0; results && i < PyList_GET_SIZE(results); i++) {
+        PyObject *gaps = score_text(self, PyList_GET_ITEM(results, i), args[1]);
+        if (!gaps || PyList_SetItem(results, i, gaps)) Py_CLEAR(results);
+    }
+    return results;
+}
+
+static PyMethodDef methods[] = {
+    FAST_CALL("score", net_score), FAST_CALL("score_batch", net_score_batch), {0}};
+
+PyTypeObject net_type = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    .tp_name = "cijie.native._core.CompiledNet",
+    .tp_basicsize = sizeof(NetObject),
+    .tp_flags = Py_TPFLAGS_DEFAULT,
+    .tp_new = net_new,
+    .tp_dealloc = (destructor)net_dealloc,
+    .tp_methods = methods,
+};

@@ -1,152 +1,177 @@
+/* CompiledTagger: a tagger over the buffers of its tensors. Twin: models/tagger/reference.py. */
+
+#include "binding.h"
+
+#include <structmember.h>
+
 #include "tagger.h"
 
-enum {
-    BLOCK_WORDS = 96,
-    WORD_ROOM = BLOCK_WORDS + 2 * (TAGGER_MAX_LAYERS + 1) + 2 * ROW_SLACK,
-};
-
-int prepare_tagger(Tagger *tagger, const Tensor *t, int width, const Path *path) {
-    const Index layer_size = 3 * width * width, n_layers = t[TAGGER_WEIGHTS].n_bytes / layer_size;
-    const Index n_tagsets = t[TAGGER_ALLOWED].n_bytes / (TAGGER_KINDS * width);
-    *tagger = (Tagger){
-        .path = path, .width = width, .n_shared = (int)(n_layers - n_tagsets),
-        .n_tagsets = (int)n_tagsets,
-        .n_characters = t[TAGGER_CHARACTERS].n_bytes / (TAGGER_PLACES * width),
-        .n_pilots = (uint64_t)t[TAGGER_PILOTS].n_bytes / 2,
-        .n_records = (uint64_t)t[TAGGER_RECORDS].n_bytes / 4,
-        .ids = t[TAGGER_IDS].data, .pilots = t[TAGGER_PILOTS].data,
-        .records = t[TAGGER_RECORDS].data, .kinds = t[TAGGER_ID_KINDS].data,
-        .allowed = t[TAGGER_ALLOWED].data, .words = t[TAGGER_WORDS].data,
-        .characters = t[TAGGER_CHARACTERS].data, .shapes = t[TAGGER_SHAPES].data,
-        .biases = t[TAGGER_BIASES].data,
-        .packed_weights = malloc((size_t)(n_layers * layer_size * path->bytes_per_weight) + 64),
-    };
-    if (!tagger->packed_weights) return -1;
-    for (Index at = 0; at < n_layers * layer_size; at += layer_size)
-        path->pack((const int8_t *)t[TAGGER_WEIGHTS].data + at, width,
-                   (int8_t *)aligned(tagger->packed_weights) + at * path->bytes_per_weight);
-    return 0;
-}
-
-void free_tagger(Tagger *tagger) { free(tagger->packed_weights); }
+enum { TAGGED_TEXT, TAGGED_START, TAGGED_END, TAGGED_TAG, N_TAGGED_FIELDS };
 
 typedef struct {
-    uint32_t key;
-    int kind;
-    const uint16_t *record;
-    /* Of its four characters, its shape and the word itself. */
-    const int8_t *rows[6];
-} Spelling;
+    PyObject_HEAD
+    Py_buffer buffers[N_TAGGER_TENSORS];
+    Tagger tagger;
+    /* As with a Token, the slots of a TaggedToken are filled directly. */
+    PyObject *token_type;
+    Py_ssize_t offsets[N_TAGGED_FIELDS];
+} TaggerObject;
 
-INLINE uint16_t id_of(const Tagger *tagger, uint32_t point) {
-    return point < TAGGER_POINTS ? tagger->ids[point] : TAGGER_SYMBOL;
+static int find_slots(TaggerObject *self) {
+    static const char *const names[N_TAGGED_FIELDS] = {"text", "start", "end", "tag"};
+    self->token_type = imported("cijie.text.tokens", "TaggedToken");
+    for (int i = 0; self->token_type && i < N_TAGGED_FIELDS; i++) {
+        PyObject *slot = PyObject_GetAttrString(self->token_type, names[i]);
+        if (!slot) return -1;
+        if (!Py_IS_TYPE(slot, &PyMemberDescr_Type)) return refuse("TaggedToken must have slots");
+        self->offsets[i] = ((PyMemberDescrObject *)slot)->d_member->offset;
+        Py_DECREF(slot);
+    }
+    return self->token_type ? 0 : -1;
 }
 
-INLINE const int8_t *character_row(const Tagger *tagger, int place, uint32_t point) {
-    const uint16_t id = id_of(tagger, point);
-    const Index row = place * tagger->n_characters + (id < tagger->n_characters ? id : tagger->kinds[id]);
-    PREFETCH(tagger->characters + row * tagger->width);
-    return tagger->characters + row * tagger->width;
+static int configure(TaggerObject *self, PyObject *args) {
+    PyObject *buffers;
+    int width;
+    const char *instructions;
+    if (!PyArg_ParseTuple(args, "O!is", &PyTuple_Type, &buffers, &width, &instructions)) return -1;
+    if (PyTuple_GET_SIZE(buffers) != N_TAGGER_TENSORS) return refuse("wrong number of buffers");
+    Tensor tensors[N_TAGGER_TENSORS];
+    for (int i = 0; i < N_TAGGER_TENSORS; i++) {
+        if (PyObject_GetBuffer(PyTuple_GET_ITEM(buffers, i), self->buffers + i, PyBUF_SIMPLE)) return -1;
+        tensors[i] = (Tensor){self->buffers[i].buf, self->buffers[i].len};
+    }
+    const Path *paths[MAX_PATHS];
+    for (int i = usable_paths(paths); i--;)
+        if (!strcmp(paths[i]->name, instructions))
+            return prepare_tagger(&self->tagger, tensors, width, paths[i]) ? PyErr_NoMemory(), -1 : 0;
+    return refuse("this processor lacks those instructions");
 }
 
-INLINE void spell(const Tagger *tagger, const uint32_t *points, Index length, Spelling *spelling) {
-    uint32_t key = 1;
-    int kind = 0;
-    for (Index i = 0; i < length; i++) {
-        const uint16_t id = id_of(tagger, points[i]);
-        key = (key + id) * 0x9E3779B1u;
-        key ^= key >> 15;
-        kind = GREATER(kind, tagger->kinds[id]);
-    }
-    PREFETCH(tagger->pilots + (key * tagger->n_pilots >> 32));
-    const Index step = length > 1, shape = kind * TAGGER_LENGTHS + LESSER(length, TAGGER_LENGTHS) - 1;
-    spelling->key = key;
-    spelling->kind = kind;
-    spelling->rows[0] = character_row(tagger, 0, points[0]);
-    spelling->rows[1] = character_row(tagger, 1, points[length - 1]);
-    spelling->rows[2] = character_row(tagger, 2, points[step]);
-    spelling->rows[3] = character_row(tagger, 2, points[length - 1 - step]);
-    spelling->rows[4] = tagger->shapes + shape * tagger->width;
+static PyObject *tagger_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords)) {
+    TaggerObject *self = (TaggerObject *)type->tp_alloc(type, 0);
+    if (self && (configure(self, args) || find_slots(self))) Py_CLEAR(self);
+    return (PyObject *)self;
 }
 
-/* Each loop requests what the next one reads, so that the cache misses overlap. */
-static void embed(const Tagger *tagger, Spelling *spellings, int n, uint8_t *restrict vectors) {
-    const int width = tagger->width & ~15;
-    for (Spelling *s = spellings; s < spellings + n; s++) {
-        const uint32_t pilot = tagger->pilots[s->key * tagger->n_pilots >> 32];
-        const uint32_t mixed = (s->key ^ pilot * 0x85EBCA6Bu) * 0xC2B2AE35u;
-        s->record = tagger->records + 2 * (mixed * tagger->n_records >> 32);
-        PREFETCH(s->record);
+static void tagger_dealloc(TaggerObject *self) {
+    for (int i = 0; i < N_TAGGER_TENSORS; i++) PyBuffer_Release(self->buffers + i);
+    free_tagger(&self->tagger);
+    Py_XDECREF(self->token_type);
+    Py_TYPE(self)->tp_free(self);
+}
+
+static int check_tagset(const TaggerObject *self, int tagset) {
+    return tagset < 0 || tagset >= self->tagger.n_tagsets ? refuse("no such tag set") : 0;
+}
+
+/* Lay the words end to end in `cut`, as its text and its words. */
+static int take_words(PyObject *words, Cut *cut) {
+    PyObject *nothing = PyUnicode_New(0, 0), *text = nothing ? PyUnicode_Join(nothing, words) : NULL;
+    int status = text ? check_text(text) : -1;
+    if (!status && start_cut(cut, PyUnicode_DATA(text), PyUnicode_KIND(text), PyUnicode_GET_LENGTH(text)))
+        PyErr_NoMemory(), status = -1;
+    for (Py_ssize_t i = 0, at = 0; !status && i < PyTuple_GET_SIZE(words); i++) {
+        const Py_ssize_t length = PyUnicode_GET_LENGTH(PyTuple_GET_ITEM(words, i));
+        if (!length) status = refuse("a word is empty");
+        else cut->words.items[cut->words.n++] = (Span){(int32_t)at, (int32_t)(at + length)};
+        at += length;
     }
-    for (Spelling *s = spellings; s < spellings + n; s++) {
-        s->rows[5] = tagger->words + (s->record[0] == (s->key & 0xFFFF)) * s->record[1] * width;
-        PREFETCH(s->rows[5]);
+    Py_XDECREF(nothing);
+    Py_XDECREF(text);
+    return status;
+}
+
+static PyObject *tag_given_words(TaggerObject *self, PyObject *args) {
+    PyObject *given, *tags = NULL;
+    int tagset;
+    if (!PyArg_ParseTuple(args, "Oi", &given, &tagset) || check_tagset(self, tagset)) return NULL;
+    PyObject *words = PySequence_Tuple(given);
+    Cut cut = {0};
+    if (words && !take_words(words, &cut)) tags = PyBytes_FromStringAndSize(NULL, cut.words.n);
+    if (tags && tag_words(&self->tagger, tagset, cut.text, cut.words.items, cut.words.n,
+                          (uint8_t *)PyBytes_AS_STRING(tags))) {
+        Py_CLEAR(tags);
+        PyErr_NoMemory();
     }
-    for (const Spelling *s = spellings; s < spellings + n; s++, vectors += width) {
-        const int8_t *a = s->rows[0], *b = s->rows[1], *c = s->rows[2], *d = s->rows[3],
-                     *e = s->rows[4], *f = s->rows[5];
-        for (int i = 0; i < width; i++) {
-            const int16_t sum = (int16_t)(a[i] + b[i] + c[i] + d[i] + e[i] + f[i]);
-            const int16_t capped = LESSER(sum, 127);
-            vectors[i] = (uint8_t)GREATER(capped, 0);
+    free_cut(&cut);
+    Py_XDECREF(words);
+    return tags;
+}
+
+typedef struct {
+    const TaggerObject *owner;
+    int tagset;
+    PyObject *names, *convert;
+} Request;
+
+static int tag_step(Cut *cut, void *context) {
+    const Request *request = context;
+    if (!(cut->result = malloc((size_t)cut->words.n + 1))) return -1;
+    return tag_words(&request->owner->tagger, request->tagset, cut->text, cut->words.items,
+                     cut->words.n, cut->result);
+}
+
+static PyObject *name_tag(const Request *request, const Cut *cut, Index i) {
+    if (cut->plan->n_layers) {
+        PyObject *own = entry_tag(cut, cut->words.items[i]);
+        if (own && own != Py_None) Py_SETREF(own, PyObject_CallOneArg(request->convert, own));
+        if (own != Py_None) return own;
+        Py_DECREF(own);
+    }
+    return Py_XNewRef(PyTuple_GetItem(request->names, ((const uint8_t *)cut->result)[i]));
+}
+
+static PyObject *read_tagged(const Cut *cut, PyObject *string, void *context) {
+#define FIELD(token, field) (*(PyObject **)((char *)(token) + request->owner->offsets[field]))
+    const Request *request = context;
+    PyObject *list = PyList_New(cut->words.n), *previous = NULL;
+    for (Index i = 0; list && i < cut->words.n; i++) {
+        const Span span = cut->words.items[i];
+        PyObject *tag = name_tag(request, cut, i);
+        /* Strings and numbers form no cycles, so the collector is never told of a token. */
+        PyObject *token = tag ? PyObject_GC_New(PyObject, (PyTypeObject *)request->owner->token_type) : NULL;
+        if (!token) {
+            Py_XDECREF(tag);
+            Py_DECREF(list);
+            return NULL;
         }
+        const int follows = i && cut->words.items[i - 1].end == span.start;
+        FIELD(token, TAGGED_TAG) = tag;
+        FIELD(token, TAGGED_TEXT) = substring(cut, string, span);
+        FIELD(token, TAGGED_START) =
+            follows ? Py_NewRef(FIELD(previous, TAGGED_END)) : PyLong_FromLong(span.start);
+        FIELD(token, TAGGED_END) = PyLong_FromLong(span.end);
+        PyList_SET_ITEM(list, i, previous = token);
+        for (int field = 0; list && field < N_TAGGED_FIELDS; field++)
+            if (!FIELD(token, field)) Py_CLEAR(list);
     }
+    return list;
+#undef FIELD
 }
 
-/* The first allowed tag with the highest score. Each rank holds a score and, below it, the tag. */
-INLINE uint8_t best_tag(const uint8_t *scores, const uint8_t *allowed, int width) {
-    int16_t best = 0;
-    for (int16_t i = 0; i < width; i++) {
-        const int16_t rank = (int16_t)((scores[i] * 128 + 255 - i) * allowed[i]);
-        best = GREATER(best, rank);
-    }
-    return (uint8_t)(127 - best % 128);
+static PyObject *tag_texts(TaggerObject *self, PyObject *args) {
+    PyObject *cutter, *texts;
+    Request request = {.owner = self};
+    if (!PyArg_ParseTuple(args, "OOiO!O", &cutter, &texts, &request.tagset, &PyTuple_Type,
+                          &request.names, &request.convert) ||
+        check_tagset(self, request.tagset))
+        return NULL;
+    return run_job_on_all(cutter, texts, &(Job){.step = tag_step, .read = read_tagged, .context = &request});
 }
 
-static void tag_line(const Tagger *tagger, int tagset, Text text, const Span *words, Index n_words,
-                     uint8_t *scratch, uint8_t *tags) {
-    static const uint32_t edge = ' ';
-    const int width = tagger->width & ~15, reach = tagger->n_shared + 1;
-    const int8_t *packed = aligned(tagger->packed_weights);
-    const Index layer_bytes = 3 * width * width * tagger->path->bytes_per_weight;
-    const uint8_t *allowed = tagger->allowed + tagset * TAGGER_KINDS * width;
-    for (Index first = 0; first < n_words; first += BLOCK_WORDS) {
-        Spelling spellings[WORD_ROOM];
-        uint8_t *in = scratch, *out = scratch + WORD_ROOM * width;
-        int n = (int)LESSER(n_words - first, BLOCK_WORDS) + 2 * reach;
-        for (Index i = 0, at = first - reach; i < n; i++, at++) {
-            if (at < 0 || at >= n_words) spell(tagger, &edge, 1, spellings + i);
-            else spell(tagger, text.points + words[at].start, words[at].end - words[at].start, spellings + i);
-        }
-        embed(tagger, spellings, n, in);
-        for (int step = 0; step < reach; step++) {
-            const int layer = step < tagger->n_shared ? step : step + tagset;
-            n -= 2;
-            tagger->path->convolve(packed + layer * layer_bytes, tagger->biases + layer * width,
-                                   width, in, n, out);
-            uint8_t *spare = in;
-            in = out;
-            out = spare;
-        }
-        for (int i = 0; i < n; i++)
-            tags[first + i] = best_tag(in + i * width, allowed + spellings[reach + i].kind * width, width);
-    }
-}
+static PyMethodDef methods[] = {
+    {"tag_words", (PyCFunction)tag_given_words, METH_VARARGS, NULL},
+    {"tag_texts", (PyCFunction)tag_texts, METH_VARARGS, NULL},
+    {0},
+};
 
-INLINE int breaks_line(Text text, Index start, Index end) {
-    while (start < end && text.points[start] != '\n') start++;
-    return start < end;
-}
-
-int tag_words(const Tagger *tagger, int tagset, Text text, const Span *words, Index n_words,
-              uint8_t *tags) {
-    void *scratch = malloc(2 * WORD_ROOM * (size_t)tagger->width + 64);
-    if (!scratch) return -1;
-    for (Index first = 0, end = 1; end <= n_words; end++)
-        if (end == n_words || breaks_line(text, words[end - 1].end, words[end].start)) {
-            tag_line(tagger, tagset, text, words + first, end - first, aligned(scratch), tags + first);
-            first = end;
-        }
-    free(scratch);
-    return 0;
-}
+PyTypeObject tagger_type = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    .tp_name = "cijie.native._core.CompiledTagger",
+    .tp_basicsize = sizeof(TaggerObject),
+    .tp_flags = Py_TPFLAGS_DEFAULT,
+    .tp_new = tagger_new,
+    .tp_dealloc = (destructor)tagger_dealloc,
+    .tp_methods = methods,
+};

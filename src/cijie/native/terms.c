@@ -1,250 +1,67 @@
-/* The terms that a search index holds. Twin: text/terms.py.
- *
- * The atoms are folded end to end into one spelling, so that every term is a stretch of it. */
+/* `terms` and `locate_terms`. Twin: text/terms.py. */
+
+#include "binding.h"
 
 #include "terms.h"
 
-/* A code point's class, and its `length` forms in FOLDED: plain ones, then simplified ones. */
-typedef struct {
-    uint8_t letter, length;
-    uint16_t at;
-} Fold;
-
-/* setup.py writes this from text/folds.py and QUESTION_WORDS. The versions' pages lie end to end. */
-#include "fold_tables.h"
-
-typedef struct {
-    Span source;
-    Index from, to;
-    uint8_t kind, is_coupled, is_asking, is_plan;
-} Atom;
-
-typedef struct {
-    const uint32_t *points;
-    Folding folding;
-    Atom *atoms;
-    Index n_atoms;
-    uint32_t *spelling;
-    Index n_spelled;
-    Term *terms;
-    Index n_terms;
-} Work;
-
-INLINE Fold fold_at(const Work *work, Index at) {
-    const uint32_t point = work->points[at];
-    const uint16_t *page_of = FOLD_PAGE_OF + (work->folding.version - 1) * (N_POINTS >> 8);
-    return FOLDS[FOLD_PAGES[page_of[point >> 8]][point & 255]];
+INLINE PyObject *make_text(const Cut *cut, PyObject *string, const Term *term) {
+    const uint32_t *points = term->points;
+    const int32_t start = term->source.start;
+    if (term->length == 1 && points[0] == cut->written[start])
+        return substring(cut, string, (Span){start, start + 1});
+    if (term->length != 2 || points[0] <= 0xFF || (points[0] | points[1]) > 0xFFFF)
+        return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, points, term->length);
+    PyObject *pair = PyUnicode_New(2, 0xFFFF);
+    for (int i = 0; pair && i < 2; i++) PyUnicode_2BYTE_DATA(pair)[i] = (Py_UCS2)points[i];
+    return pair;
 }
 
-INLINE uint8_t class_at(const Work *work, Index at) { return fold_at(work, at).letter; }
-INLINE int is_letter(uint8_t letter) { return (letter == 'l') | (letter == 'u'); }
-
-INLINE void spell(Work *work, uint32_t point, Fold fold) {
-    uint32_t *out = work->spelling + work->n_spelled;
-    const uint32_t *forms = FOLDED + fold.at + work->folding.folds_script * fold.length;
-    *out = fold.length ? *forms : point;
-    for (int i = 1; i < fold.length; i++) out[i] = forms[i];
-    work->n_spelled += GREATER(fold.length, 1);
-}
-
-static void spell_sign(Work *work, const char *name) {
-    while (*name) work->spelling[work->n_spelled++] = (uint8_t)*name++;
-}
-
-/* Spell the characters of these two classes from `at` on, past any marks, and return their end. */
-static Index spell_run(Work *work, Index at, uint8_t one, uint8_t other) {
-    for (;; at++) {
-        const Fold fold = fold_at(work, at);
-        if (fold.letter == one || fold.letter == other) spell(work, work->points[at], fold);
-        else if (fold.letter != 'm') return at;
+static PyObject *read_texts(const Cut *cut, PyObject *string, void *Py_UNUSED(context)) {
+    const Term *terms = cut->result;
+    PyObject *list = PyList_New(cut->n_results), *text = NULL;
+    for (Index i = 0; list && i < cut->n_results; i++) {
+        const int repeats = i && terms[i].points == terms[i - 1].points && terms[i].length == terms[i - 1].length;
+        text = repeats ? Py_NewRef(text) : make_text(cut, string, terms + i);
+        if (text) PyList_SET_ITEM(list, i, text);
+        else Py_CLEAR(list);
     }
+    return list;
 }
 
-INLINE Index after_marks(const Work *work, Index at) {
-    while (class_at(work, at) == 'm') at++;
-    return at;
+/* A Term is a named tuple, made as `tuple.__new__` would: its own __new__ takes far longer. */
+static PyObject *make_term(PyTypeObject *type, PyObject *text, const Term *found) {
+    PyObject *args = Py_BuildValue("((Oiii))", text, found->source.start, found->source.end, found->position);
+    PyObject *term = args ? PyTuple_Type.tp_new(type, args, NULL) : NULL;
+    Py_XDECREF(args);
+    /* Strings and numbers form no cycles. */
+    if (term) PyObject_GC_UnTrack(term);
+    return term;
 }
 
-static Index spell_digits(Work *work, Index at) {
-    at = spell_run(work, at, 'd', 'd');
-    while (class_at(work, at) == ',') {
-        Index end = at + 1;
-        while (end < at + 5 && class_at(work, end) == 'd') end++;
-        if (end != at + 4) break;
-        while (++at < end) spell(work, work->points[at], fold_at(work, at));
-        at = after_marks(work, end);
+static PyObject *read_terms(const Cut *cut, PyObject *string, void *context) {
+    PyObject *type = imported("cijie.text.tokens", "Term");
+    PyObject *list = type ? read_texts(cut, string, context) : NULL;
+    for (Index i = 0; list && i < cut->n_results; i++) {
+        PyObject *term = make_term((PyTypeObject *)type, PyList_GET_ITEM(list, i), (Term *)cut->result + i);
+        if (!term || PyList_SetItem(list, i, term)) Py_CLEAR(list);
     }
-    return at;
+    Py_XDECREF(type);
+    return list;
 }
 
-/* Whether the hyphen at `end` makes these letters one atom with the next, as in Wi-Fi. */
-static int is_prefix(const Work *work, Index start, Index end) {
-    if (end - start > 2 || !is_letter(class_at(work, end - 1)) || class_at(work, start - 1) == '=' ||
-        !is_letter(class_at(work, ++end)))
-        return 0;
-    while (is_letter(class_at(work, end)) || class_at(work, end) == 'm') end++;
-    return class_at(work, end) != '=' && class_at(work, end) != '+';
+static PyObject *run(PyObject *const *args, Py_ssize_t n_args, Job job) {
+    Folding folding = {.version = TERMS_VERSION};
+    if (n_args == 4 ? !PyArg_Parse(args[3], "i", &folding.version) : check_count(n_args, 3)) return NULL;
+    if (folding.version < 1 || folding.version > TERMS_VERSION) return refuse("no such version"), NULL;
+    if ((folding.folds_script = PyObject_IsTrue(args[2])) < 0) return NULL;
+    job.context = &folding;
+    return run_job(args[0], args[1], &job);
 }
 
-static Index spell_letters(Work *work, Index start) {
-    const Index end = spell_run(work, start, 'l', 'u');
-    const uint8_t next = class_at(work, end), then = class_at(work, end + 1);
-    if (next == '=' && is_prefix(work, start, end)) return spell_run(work, end + 1, 'l', 'u');
-    if (next == '+' && then == '+') return spell_sign(work, PLUS_PLUS), end + 2;
-    if (next == '#' && end == start + 1 && !is_letter(then) && then != 'd')
-        return spell_sign(work, SHARP), end + 1;
-    return end;
+PyObject *terms(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t n_args) {
+    return run(args, n_args, (Job){.is_search = 1, .step = find_terms, .read = read_texts});
 }
 
-/* The 畫 of 計畫, 規畫, 企畫, 策畫 or 籌畫, which is also 划. */
-INLINE int is_plan(const Work *work, Index at) {
-    if (work->points[at] != 0x756B || !work->folding.folds_script || work->folding.version < 2) return 0;
-    const uint32_t before = work->points[at - 1];
-    return before == 0x8A08 || before == 0x898F || before == 0x4F01 || before == 0x7B56 || before == 0x7C4C;
-}
-
-static void find_atoms(Work *work, Index length) {
-    Index code_end = -2;
-    uint8_t kind = 0;
-    for (Index at = 0; at < length;) {
-        const Index start = at;
-        const Fold fold = fold_at(work, at);
-        const int is_number = (fold.letter == 'd') | (fold.letter == 'n');
-        if (is_number && kind == 'd') spell_sign(work, BETWEEN_NUMBERS);
-        const Index from = work->n_spelled;
-        if (fold.letter == 'h' || fold.letter == 'n') {
-            spell(work, work->points[at], fold);
-            at = after_marks(work, at + 1);
-        } else if (is_number) {
-            at = spell_digits(work, at);
-        } else if (is_letter(fold.letter)) {
-            at = spell_letters(work, at);
-        } else {
-            at++;
-            continue;
-        }
-        kind = fold.letter == 'h' ? 'h' : is_number ? 'd' : 'l';
-        const int is_coupled = kind != 'h' && (start == code_end ||
-                               (start == code_end + 1 && strchr("-=", class_at(work, code_end))));
-        work->atoms[work->n_atoms++] =
-            (Atom){{(int32_t)start, (int32_t)at}, from, work->n_spelled, kind, (uint8_t)is_coupled, 0,
-                   (uint8_t)is_plan(work, start)};
-        code_end = kind == 'h' ? -2 : at;
-    }
-    /* This one ends every search through the atoms. */
-    work->atoms[work->n_atoms] = (Atom){.source = {INT32_MAX, INT32_MAX}};
-}
-
-INLINE Term stretch(const Work *work, Index from, Index to, Span source, Index position) {
-    const int32_t length = (int32_t)LESSER(to - from, MAX_TERM_CHARACTERS);
-    return (Term){work->spelling + from, length, (int32_t)position, source};
-}
-
-INLINE Term joined(const Work *work, Index first, Index last) {
-    const Atom *a = work->atoms + first, *z = work->atoms + last - 1;
-    return stretch(work, a->from, z->to, (Span){a->source.start, z->source.end}, first);
-}
-
-/* Add the parts of a run of letters, and count them. One starts after a hyphen, at a capital after
- * a small letter, and at the last of several capitals before a small letter. */
-static int add_parts(Work *work, Index position) {
-    const Atom *atom = work->atoms + position;
-    Index start = atom->source.start, from = atom->from, to = from;
-    int n_parts = 0;
-    for (Index at = start, before = 0;;) {
-        const Fold fold = fold_at(work, at);
-        const int is_over = at == atom->source.end || !is_letter(fold.letter);
-        const Index next = is_over ? at : after_marks(work, at + 1);
-        if (is_over || (fold.letter == 'u' && (before == 'l' || class_at(work, next) == 'l'))) {
-            const Span source = {(int32_t)start, (int32_t)at};
-            if (to - from > 1 && at - start < atom->source.end - atom->source.start)
-                work->terms[work->n_terms++] = stretch(work, from, to, source, position), n_parts++;
-            if (is_over && fold.letter == '=' && at < atom->source.end) {
-                start = ++at, from = to, before = 0;
-                continue;
-            }
-            if (is_over) return n_parts;
-            start = at, from = to;
-        }
-        to += GREATER(fold.length, 1), before = fold.letter, at = next;
-    }
-}
-
-INLINE int is_question(Term word) {
-    uint64_t key = word.points[0];
-    key |= (uint64_t)(word.length > 1 ? word.points[1] : 0) << 21;
-    key |= (uint64_t)(word.length > 2 ? word.points[2] : 0) << 42;
-    if (word.length > 3 || !(QUESTION_STARTS >> (key & 63) & 1)) return 0;
-    for (size_t i = 0; i < sizeof QUESTIONS / sizeof *QUESTIONS; i++)
-        if (key == QUESTIONS[i]) return 1;
-    return 0;
-}
-
-/* Write the range of atoms in each token, but only mark those of a question word. */
-static void find_words(Work *work, const Spans *tokens, Span *words) {
-    Atom *atoms = work->atoms;
-    Index n = 0, first = 0;
-    for (const Span *token = tokens->items; token < tokens->items + tokens->n; token++) {
-        while (atoms[first].source.start < token->start) first++;
-        Index last = first;
-        while (atoms[last].source.start < token->end) last++;
-        if (first == last) continue;
-        if (!is_question(joined(work, first, last))) words[n++] = (Span){(int32_t)first, (int32_t)last};
-        else for (Index i = first; i < last; i++) atoms[i].is_asking = 1;
-    }
-    words[n].start = -1;
-}
-
-/* Spell, after all else, the atom before this 畫 and then 划, and add the last `length` of the two. */
-static void add_plan(Work *work, Index plan, int length) {
-    const Atom *atom = work->atoms + plan;
-    work->spelling[work->n_spelled++] = work->spelling[atom[-1].from];
-    work->spelling[work->n_spelled++] = 0x5212;
-    const Span source = {atom[1 - length].source.start, atom->source.end};
-    work->terms[work->n_terms++] =
-        stretch(work, work->n_spelled - length, work->n_spelled, source, plan + 1 - length);
-}
-
-static void add_terms(Work *work, const Span *word, const int16_t *gaps) {
-    Term *terms = work->terms;
-    for (Index i = 0; i < work->n_atoms; i++) {
-        const Atom *atom = work->atoms + i, *after = atom + 1;
-        const Term itself = terms[work->n_terms++] = joined(work, i, i + 1);
-        if (atom->kind != 'h' && !(atom->kind == 'l' && add_parts(work, i)))
-            terms[work->n_terms++] = itself;
-        if (atom->is_plan) add_plan(work, i, 1);
-        const int is_near = (after->source.start == atom->source.end) & (gaps[atom->source.end] <= SURE_CUT);
-        const int is_pair = (after->is_coupled | is_near) & !(atom->is_asking | after->is_asking);
-        if (after->is_plan && is_pair) add_plan(work, i + 1, 2);
-        /* Written either way, since no processor can foresee whether it counts. */
-        terms[work->n_terms] = joined(work, i, LESSER(i + 2, work->n_atoms));
-        work->n_terms += is_pair;
-        for (; word->start == i; word++) terms[work->n_terms++] = joined(work, i, word->end);
-    }
-}
-
-int find_terms(Cut *cut, void *folding) {
-    Work work = {.points = cut->written, .folding = *(Folding *)folding};
-    const size_t n = (size_t)cut->text.length, n_tokens = (size_t)cut->tokens.n;
-    /* An ideograph gives at most two terms that are no words, and another character three. */
-    size_t n_points = 2, n_terms = n_tokens + 1;
-    for (size_t i = 0; i < n; i++) {
-        const Fold fold = fold_at(&work, (Index)i);
-        n_points += fold.length + (fold.letter == 'h' ? 1 : sizeof SHARP);
-        n_terms += fold.letter == 'h' ? 2 : 3;
-        if (is_plan(&work, (Index)i)) n_points += 4, n_terms += 2;
-    }
-    work.terms = cut->result = malloc(n_terms * sizeof(Term) + n_points * sizeof(uint32_t));
-    work.atoms = malloc((n + 1) * sizeof(Atom) + (n_tokens + 1) * sizeof(Span));
-    const int status = work.terms && work.atoms ? 0 : -1;
-    if (!status) {
-        Span *words = (Span *)(work.atoms + n + 1);
-        work.spelling = (uint32_t *)(work.terms + n_terms);
-        find_atoms(&work, cut->text.length);
-        find_words(&work, &cut->tokens, words);
-        add_terms(&work, words, cut->gaps);
-        cut->n_results = work.n_terms;
-    }
-    free(work.atoms);
-    return status;
+PyObject *locate_terms(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t n_args) {
+    return run(args, n_args, (Job){.is_search = 1, .step = find_terms, .read = read_terms});
 }

@@ -1,6 +1,6 @@
 #include "binding.h"
 
-#include "../rules.h"
+#include "rules.h"
 
 int refuse(const char *message) {
     PyErr_SetString(PyExc_ValueError, message);

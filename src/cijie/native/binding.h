@@ -4,7 +4,7 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
-#include "../cut.h"
+#include "cut.h"
 
 #if PY_BIG_ENDIAN
 #error "the stored tables are little-endian"

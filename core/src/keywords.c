@@ -1,0 +1,173 @@
+#include "keywords.h"
+
+typedef struct {
+    uint64_t key, left, right;
+    int32_t first, count;
+    uint8_t n_words, in_title, left_variety, right_variety;
+} Phrase;
+
+/* In the order of their first use, with a hash table of their numbers plus one. */
+typedef struct {
+    Phrase *items;
+    Index n;
+    int32_t *slots;
+    uint64_t n_slots;
+} Phrases;
+
+INLINE uint64_t extend(const Ranker *ranker, uint64_t key, Text text, Index start, Index end) {
+    for (Index i = start; i < end; i++) {
+        const uint32_t point = text.points[i];
+        key = (key + (point <= 0xFFFF ? ranker->folds[point] : point) + 1) * 0x9E3779B97F4A7C15u;
+        key ^= key >> 29;
+    }
+    return key;
+}
+
+/* The word's row, or else the one after the last. */
+INLINE Index find_row(WordTable table, uint64_t key) {
+    Index low = 0;
+    for (Index n = table.n; n > 1; n -= n / 2) low += table.keys[low + n / 2] <= key >> 32 ? n / 2 : 0;
+    return table.n && table.keys[low] == key >> 32 ? low : table.n;
+}
+
+uint8_t rarity_of(const Ranker *ranker, Text word) {
+    return ranker->words.values[4 * find_row(ranker->words, extend(ranker, 0, word, 0, word.length))];
+}
+
+static int joins(Text text, const RankedWord *left, const RankedWord *right) {
+    const Index between = right->span.start - left->span.end;
+    const int are_latin = left->word_class == LATIN_CLASS && right->word_class == LATIN_CLASS;
+    return GREATER(left->word_class, right->word_class) < FUNCTION_CLASS &&
+           (!between || (between == 1 && text.points[left->span.end] == ' ' && are_latin));
+}
+
+/* Returns how many uses of phrases there are. */
+static Index read_words(const Ranker *ranker, Text text, RankedWord *words, Index n_words, WordTable own) {
+    Index n_uses = 0, run = 0;
+    for (RankedWord *word = words; word < words + n_words; word++) {
+        word->joins = 0;
+        if (word->word_class >= FUNCTION_CLASS) continue;
+        word->key = extend(ranker, 0, text, word->span.start, word->span.end);
+        word->row = (int32_t)find_row(ranker->words, word->key);
+        const Index own_row = find_row(own, word->key);
+        const uint8_t *values = ranker->words.values + 4 * (Index)word->row;
+        word->rarity = (own_row < own.n ? own.values[own_row] : values[0]) / RARITY_SCALE;
+        if (own_row < own.n ? own.values[own_row] == STOP_RARITY : values[1]) {
+            word->word_class = FUNCTION_CLASS;
+            continue;
+        }
+        word->joins = word > words && joins(text, word - 1, word);
+        run = word->joins ? run + 1 : 1;
+        n_uses += LESSER(run, PHRASE_WORDS);
+    }
+    return n_uses;
+}
+
+static void count_phrases(const Ranker *ranker, Text text, RankedWord *words, Index n_words,
+                          Span title, Phrases *phrases) {
+    for (Index first = 0; first < n_words; first++) {
+        if (words[first].word_class >= FUNCTION_CLASS) continue;
+        const uint64_t left = words[first].joins ? words[first - 1].key : 0;
+        uint64_t key = words[first].key;
+        for (Index last = first;; last++) {
+            const int goes_on = last + 1 < n_words && words[last + 1].joins;
+            const uint64_t right = goes_on ? words[last + 1].key : 0;
+            uint64_t at = (key >> 32) * phrases->n_slots >> 32;
+            while (phrases->slots[at] && phrases->items[phrases->slots[at] - 1].key != key)
+                at = at + 1 < phrases->n_slots ? at + 1 : 0;
+            if (!phrases->slots[at]) {
+                phrases->items[phrases->n++] =
+                    (Phrase){key, left, right, (int32_t)first, .n_words = (uint8_t)(last - first + 1)};
+                phrases->slots[at] = (int32_t)phrases->n;
+            }
+            Phrase *phrase = phrases->items + phrases->slots[at] - 1;
+            if (last == first) words[first].phrase = phrases->slots[at] - 1;
+            const int repeated = 4 * (++phrase->count > 1);
+            phrase->in_title |= title.start <= words[first].span.start && words[first].span.start < title.end;
+            phrase->left_variety |= (left == 0) | 2 * (left != phrase->left) | repeated;
+            phrase->right_variety |= (right == 0) | 2 * (right != phrase->right) | repeated;
+            if (!goes_on || last + 1 - first == PHRASE_WORDS) break;
+            key = extend(ranker, key, text, words[last].span.end, words[last + 1].span.end);
+        }
+    }
+}
+
+INLINE int bit_length(uint64_t value) {
+    int n = 0;
+    for (; value; value >>= 1) n++;
+    return n;
+}
+
+static int is_listed(const Ranker *ranker, uint64_t key) {
+    for (uint32_t i = 0; i < TERM_PROBES; i++) {
+        const uint64_t bit = ((uint32_t)key + i * (uint32_t)(key >> 32)) * ranker->n_term_bits >> 32;
+        if (!(ranker->terms[bit / 8] >> bit % 8 & 1)) return 0;
+    }
+    return 1;
+}
+
+static int32_t score(const Ranker *ranker, const Phrase *phrase, const Phrase *phrases,
+                     const RankedWord *words, Index n_words) {
+    const RankedWord *first = words + phrase->first, *last = first + phrase->n_words - 1;
+    int least = INT32_MAX, length = 0, weakest = 0, rarest = 0, commonest = UINT8_MAX;
+    for (const RankedWord *word = first; word <= last; word++) {
+        least = LESSER(least, phrases[word->phrase].count);
+        length += word->word_class == LATIN_CLASS ? 2 : word->span.end - word->span.start;
+        weakest = GREATER(weakest, word->word_class);
+        rarest = GREATER(rarest, word->rarity);
+        commonest = LESSER(commonest, word->rarity);
+    }
+    /* The fields of Features. */
+    const int features[PHRASE_FEATURES] = {
+        bit_length((uint64_t)phrase->count * (uint64_t)phrase->count),
+        bit_length((uint64_t)least * (uint64_t)least),
+        phrase->in_title,
+        bit_length((uint64_t)phrase->first),
+        phrase->n_words,
+        length,
+        is_listed(ranker, phrase->key) + 2 * (last > first),
+        first->word_class,
+        last->word_class,
+        weakest,
+        first > words ? first[-1].word_class : MARK_CLASS,
+        last + 1 < words + n_words ? last[1].word_class : MARK_CLASS,
+        rarest,
+        commonest,
+        phrase->left_variety,
+        phrase->right_variety,
+    };
+    const int8_t *own = (const int8_t *)ranker->words.values;
+    int32_t sum = WORD_WEIGHT_SCALE * (own[4 * (Index)first->row + 2] + own[4 * (Index)last->row + 3]);
+    for (int i = 0; i < PHRASE_FEATURES; i++)
+        sum += ranker->weights[i * PHRASE_BUCKETS + LESSER(features[i], PHRASE_BUCKETS - 1)];
+    return sum;
+}
+
+static int by_score(const void *a, const void *b) {
+    const ScoredPhrase *x = a, *y = b;
+    if (x->score != y->score) return y->score - x->score;
+    return x->span.start != y->span.start ? x->span.start - y->span.start : x->span.end - y->span.end;
+}
+
+ScoredPhrase *rank_phrases(const Ranker *ranker, Text text, RankedWord *words, Index n_words,
+                           Span title, WordTable own, Index *n_found) {
+    const size_t room = (size_t)read_words(ranker, text, words, n_words, own) + 1;
+    Phrases phrases = {malloc(room * sizeof(Phrase)), 0, calloc(2 * room, sizeof(int32_t)), 2 * room};
+    ScoredPhrase *found = phrases.items && phrases.slots ? malloc(room * sizeof *found) : NULL;
+    if (found) count_phrases(ranker, text, words, n_words, title, &phrases);
+    Index n = 0;
+    for (Index i = 0; i < phrases.n; i++) {
+        const Phrase *phrase = phrases.items + i;
+        const RankedWord *last = words + phrase->first + phrase->n_words - 1;
+        const Span span = {words[phrase->first].span.start, last->span.end};
+        const Index length = span.end - span.start, own_row = find_row(own, phrase->key);
+        const int is_stopped = own_row < own.n && own.values[own_row] == STOP_RARITY;
+        if (length >= 2 && length <= PHRASE_CHARACTERS && last->word_class < NUMBER_CLASS && !is_stopped)
+            found[n++] = (ScoredPhrase){span, score(ranker, phrase, phrases.items, words, n_words)};
+    }
+    if (found) qsort(found, (size_t)n, sizeof *found, by_score);
+    free(phrases.items);
+    free(phrases.slots);
+    *n_found = n;
+    return found;
+}
