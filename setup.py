@@ -1,122 +1,66 @@
-"""Builds the compiled core from every C file under core/src and src/cijie/native.
+"""Builds the core and its binding into one extension. Without a C compiler, it takes one from PyPI.
 
 scripts/bundling.py chooses the models, and all else is in pyproject.toml.
-The C holds no copy of a constant or a Unicode table: it includes a header made from the Python.
 """
 
-import ast
-import json
+import os
 import runpy
-from contextlib import suppress
+import sys
+import sysconfig
+import tempfile
 from pathlib import Path
 
 from setuptools import Extension, setup
-from setuptools.command.build_ext import build_ext
-
-PACKAGE = Path("src/cijie")
-# Each public upper-case int or ASCII str that these assign becomes a macro of the same name.
-CONSTANTS = [
-    "text/gaps.py",
-    "text/confidence.py",
-    "text/dictionary.py",
-    "text/links.py",
-    "text/matching.py",
-    "text/rules.py",
-    "text/search.py",
-    "text/terms.py",
-    "text/units.py",
-    "models/window/weights.py",
-    "models/window/lookup.py",
-    "models/tagger/weights.py",
-    "models/keywords/classes.py",
-    "models/keywords/reference.py",
-    "models/keywords/weights.py",
-]
-PAGE = 256
+from setuptools.command.build_ext import build_ext, customize_compiler, new_compiler
+from setuptools.errors import BaseError, CCompilerError
 
 
-def constants():
-    """Only the assignments are run, since a build has none of the modules' dependencies."""
-    values = {}
-    for name in CONSTANTS:
-        for statement in ast.parse((PACKAGE / name).read_bytes()).body:
-            if isinstance(statement, ast.Assign):
-                with suppress(NameError):
-                    exec(ast.unparse(statement), values)
-    return values
+def has_compiler():
+    """Only a trial tells: macOS has a `cc` that compiles nothing, and Linux may lack the headers."""
+    compiler = new_compiler()
+    customize_compiler(compiler)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "trial.c").write_text("#include <stdlib.h>\n")
+        try:
+            compiler.compile([str(Path(folder, "trial.c"))], folder)
+        except (BaseError, CCompilerError):
+            return False
+    return True
 
 
-def macros():
-    for name, value in constants().items():
-        if name.isupper() and name[0] != "_":
-            if isinstance(value, int):
-                yield f"#define {name} ({value})"
-            elif isinstance(value, str) and value.isascii():
-                yield f"#define {name} {json.dumps(value)}"
-
-
-def paged(name, table, cell="uint8_t"):
-    """A table of all code points as its distinct pages, and the page for each run of them."""
-    pages = {}
-    index = [pages.setdefault(table[i : i + PAGE], len(pages)) for i in range(0, len(table), PAGE)]
-    yield f"const {cell} {name}_PAGE_OF[] = {{{','.join(map(str, index))}}};"
-    yield f"const {cell} {name}_PAGES[][{PAGE}] = {{"
-    yield from (f"{{{','.join(map(str, page))}}}," for page in pages)
-    yield "};"
-
-
-def unicode_tables():
-    tables = runpy.run_path(str(PACKAGE / "text/kinds.py"))
-    yield from paged("KIND", tables["KINDS"])
-    yield from paged("FAMILY", tables["FAMILIES"])
-    radicals = tables["RADICALS"]
-    ideographs = [radicals.get(point, point) for point in range(min(radicals), max(radicals) + 1)]
-    yield f"enum {{ FIRST_RADICAL = {min(radicals)}, N_RADICALS = {len(ideographs)} }};"
-    yield f"static const uint32_t IDEOGRAPHS[] = {{{','.join(map(str, ideographs))}}};"
-
-
-def fold_tables():
-    """What native/terms.c folds by, and the question words, each packed into one number."""
-    versions = runpy.run_path(str(PACKAGE / "text/folds.py"))["FOLDS"].values()
-    row_of, table = {}, []
-    for classes, plain, simplified in versions:
-        unfolded = {c: row_of.setdefault((c, ""), len(row_of)) for c in sorted(set(classes))}
-        cells = [unfolded[letter] for letter in classes]
-        for point, form in simplified.items():
-            row = classes[point], plain.get(point, chr(point)) + form
-            cells[point] = row_of.setdefault(row, len(row_of))
-        table += cells
-    rows, folded = [], ""
-    for letter, forms in row_of:
-        rows.append((letter, len(forms) // 2, len(folded)))
-        folded += forms
-    words = constants()["QUESTION_WORDS"].split()
-    keys = [sum(ord(character) << 21 * i for i, character in enumerate(word)) for word in words]
-    yield from paged("FOLD", tuple(table), "uint16_t")
-    yield "static const Fold FOLDS[] = {"
-    yield from (f"{{{letter},{length},{at}}}," for letter, length, at in rows)
-    yield "};"
-    yield f"static const uint32_t FOLDED[] = {{{','.join(str(ord(c)) for c in folded)}}};"
-    yield f"static const uint64_t QUESTIONS[] = {{{','.join(map(str, keys))}}};"
-    yield f"static const uint64_t QUESTION_STARTS = {sum({1 << key % 64 for key in keys})}u;"
+# A compiler that the user names is never passed over.
+TAKES_ZIG = not os.environ.get("CC") and not has_compiler()
+# Some Pythons build extensions at -O2, which leaves the loops unvectorised.
+FLAGS = ["-std=c11", "-fvisibility=hidden", *["-O3"] * ("-O" not in os.environ.get("CFLAGS", ""))]
 
 
 class BuildCore(build_ext):
     def build_extension(self, extension):
-        folder = Path(self.build_temp)
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / "constants.h").write_text("\n".join([*macros(), ""]))
-        (folder / "unicode_tables.h").write_text("\n".join([*unicode_tables(), ""]))
-        (folder / "fold_tables.h").write_text("\n".join([*fold_tables(), ""]))
-        extension.include_dirs.append(str(folder))
-        # Some Pythons build extensions at -O2, which leaves the loops unvectorised.
-        is_msvc = self.compiler.compiler_type == "msvc"
-        flags = ["/std:c11", "/utf-8"] if is_msvc else ["-std=c11", "-O3", "-fvisibility=hidden"]
-        if self.compiler.compiler_type == "mingw32":
+        if TAKES_ZIG:
+            return self.build_with_zig(extension)
+        extension.extra_compile_args = {
+            "msvc": ["/std:c11", "/utf-8"],
             # GCC for Windows does not align the stack for AVX, and spills as if it did.
-            flags.append("-Wa,-muse-unaligned-vector-move")
-        extension.extra_compile_args[:0] = flags
+            "mingw32": [*FLAGS, "-Wa,-muse-unaligned-vector-move"],
+        }.get(self.compiler.compiler_type, FLAGS)
         super().build_extension(extension)
+
+    def build_with_zig(self, extension):
+        target = Path(self.get_ext_fullpath(extension.name))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # Zig would build for this very processor, and an installer may pass the wheel on.
+        flags = ["-shared", "-s", "-mcpu=baseline", "-O3", *FLAGS, "-DCIJIE_EXPORT"]
+        flags += [f"-I{folder}" for folder in [*extension.include_dirs, *self.include_dirs]]
+        if sys.platform == "darwin":
+            flags += ["-undefined", "dynamic_lookup"]
+        if sys.platform == "win32":
+            library = "python{}{}".format(*sys.version_info)
+            if sysconfig.get_config_var("Py_GIL_DISABLED"):
+                library, flags = f"{library}t", [*flags, "-DPy_GIL_DISABLED"]
+            flags += [f"-L{Path(sys.base_prefix, 'libs')}", f"-l{library}"]
+        os.environ.setdefault("ZIG_GLOBAL_CACHE_DIR", os.path.abspath(self.build_temp))
+        command = [sys.executable, "-m", "ziglang", "cc", *extension.sources, *flags]
+        self.spawn([*command, "-o", str(target)])
 
 
 def files(*patterns):
@@ -126,12 +70,16 @@ def files(*patterns):
 core = Extension(
     "cijie.native._core",
     sources=files("core/src/*.c", "src/cijie/native/*.c"),
+    depends=files("core/*/*.h", "src/cijie/native/*.h"),
     include_dirs=["core/src"],
-    depends=files("core/src/*.h", "src/cijie/native/*.h", "src/cijie/text/*.*"),
-    # Without a compiler the install still succeeds, and runs on the reference.
-    optional=True,
+    # The tests call cijie.h in this very file, and so on every platform that they run on.
+    define_macros=[("CIJIE_EXPORT", None)],
 )
 
 bundling = runpy.run_path("scripts/bundling.py")
-commands = {"build_ext": BuildCore, **bundling["COMMANDS"]}
-setup(ext_modules=[core], cmdclass=commands, **bundling["ARGUMENTS"])
+setup(
+    ext_modules=[core],
+    cmdclass={"build_ext": BuildCore, **bundling["COMMANDS"]},
+    setup_requires=["ziglang~=0.17.0"] if TAKES_ZIG else [],
+    **bundling["ARGUMENTS"],
+)

@@ -1,7 +1,8 @@
 """F1, OOV recall and crossing errors, what the rules cost, and how well confidence finds errors."""
 
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 from statistics import fmean
+from types import SimpleNamespace
 
 import numpy as np
 from common import Sentences, parser, print_table, read_gold, spans_of
@@ -9,21 +10,29 @@ from sklearn.metrics import roc_auc_score
 
 import cijie
 from cijie.corpus import averages, find_corpora, find_word_lists, read_words, score
-from cijie.text.gaps import words as words_of
-from cijie.text.rules import apply_rules
+from cijie.engine import Cutter
+from cijie.text.confidence import UNCALIBRATED
 from cijie.text.units import find_units
+
+
+def no_scores(texts: list[str], _criterion: int) -> list[bytearray]:
+    return [
+        u.to_gaps(np.zeros(max(len(u.symbols) - 1, 0), np.int16)) for u in map(find_units, texts)
+    ]
+
+
+RULES_ALONE = Cutter(SimpleNamespace(score_batch=no_scores), 0, (), (), None, UNCALIBRATED)
 
 
 def with_rules_corrected(gold: list[str], tokens: list[cijie.Token]) -> list[str]:
     """The cut with the gold answer wherever a rule decided: the most that the rules can cost."""
     text = "".join(gold)
-    units = find_units(text)
-    rules = units.to_gaps(np.zeros(max(len(units.symbols) - 1, 0), np.int16))
-    apply_rules(text, rules)
+    rules = np.frombuffer(RULES_ALONE.gaps(text), np.int16)
     gold_cuts, cuts = np.zeros((2, len(text) + 1), np.int16)
     gold_cuts[list(accumulate(map(len, gold), initial=0))] = 1
     cuts[[token.end for token in tokens]] = 1
-    return words_of(text, bytearray(np.where(np.frombuffer(rules, np.int16), gold_cuts, cuts)))
+    ends = np.flatnonzero(np.where(rules, gold_cuts, cuts))
+    return [text[start:end] for start, end in pairwise(ends) if not text[start].isspace()]
 
 
 def measure(segmenter: cijie.Segmenter, gold: Sentences, known: set[str]) -> dict[str, float]:

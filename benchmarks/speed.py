@@ -21,7 +21,6 @@ from common import (
 import cijie
 from cijie import engine
 from cijie.models.store import read_model
-from cijie.models.window.weights import read_window_weights
 
 # As in `load_thulac`.
 CLOCK = "import time; time.clock = time.perf_counter\n"
@@ -34,9 +33,9 @@ FIRST_CUTS = {
 
 
 def on_path(segmenter: cijie.Segmenter, instructions: str) -> cijie.Segmenter:
-    weights = read_window_weights(read_model(segmenter.info.folder))
+    stored = read_model(segmenter.info.folder)
     other = segmenter.variant()
-    other._model = other._model._replace(scorer=engine.window_net(weights, instructions))
+    other._model = other._model._replace(scorer=engine.window_net(stored, instructions))
     return other.variant()
 
 

@@ -1,4 +1,4 @@
-"""Write src/cijie/text/kinds.json from the Unicode data in the `regex` package and in Perl.
+"""Write tests/reference/kinds.json from the Unicode data in the `regex` package and in Perl.
 
 The tables are stored so that a cut never depends on the Unicode version of the user's Python.
 """
@@ -12,7 +12,7 @@ from pathlib import Path
 
 import regex
 
-# The letters are explained in cijie/text/kinds.py. A later row overrides an earlier one.
+# The letters are explained in tests/reference/kinds.py. A later row overrides an earlier one.
 KINDS = {
     "l": r"[\p{L}--\p{Han}--\p{Ideographic}]",
     "d": r"\p{Nd}",
@@ -74,7 +74,7 @@ def main() -> None:
                 families[match.start()] = family
     version = regex.search(r"supports Unicode (\d+\.\d+\.\d+)", str(metadata("regex")))[1]
     tables = {"unicode": version, "kinds": runs(kinds), "families": runs(families), **radicals()}
-    path = Path(__file__).parents[1] / "src/cijie/text/kinds.json"
+    path = Path(__file__).parents[1] / "tests/reference/kinds.json"
     path.write_text(json.dumps(tables, separators=(",", ":")) + "\n", encoding="ascii")
 
 

@@ -1,7 +1,6 @@
 #include "base.h"
 
-/* setup.py writes this from text/kinds.json. */
-#include "unicode_tables.h"
+#include "kind_tables.h"
 
 int has_radicals(Text text) {
     int found = 0;

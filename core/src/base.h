@@ -6,8 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* setup.py writes this from the constants of the Python reference. */
 #include "constants.h"
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "the stored tables are little-endian"
+#endif
 
 #if defined(__GNUC__) || defined(__clang__)
 #define INLINE static inline __attribute__((always_inline))
@@ -29,7 +32,10 @@ typedef ptrdiff_t Index;
 
 enum { N_POINTS = 0x110000, TEXT_MARGIN = 4 };
 
-/* Code points, with TEXT_MARGIN spaces on each side that spare the loops their checks. */
+/* As malloc, for a size that may be 0, or more than a 32-bit program can count. */
+INLINE void *allocate(uint64_t n_bytes) { return n_bytes < PTRDIFF_MAX ? malloc((size_t)n_bytes + 1) : NULL; }
+
+/* Code points below N_POINTS, with TEXT_MARGIN spaces on each side that spare the loops their checks. */
 typedef struct {
     const uint32_t *points;
     Index length;
@@ -53,7 +59,8 @@ INLINE int add_span(Spans *spans, Index start, Index end) {
     return 0;
 }
 
-/* The letters of text/kinds.py. */
+/* The letters that tests/reference/kinds.py explains. */
+extern const char UNICODE_VERSION[];
 extern const uint8_t KIND_PAGE_OF[], KIND_PAGES[][256], FAMILY_PAGE_OF[], FAMILY_PAGES[][256];
 
 INLINE uint8_t kind_of(uint32_t point) { return KIND_PAGES[KIND_PAGE_OF[point >> 8]][point & 255]; }

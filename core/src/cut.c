@@ -38,9 +38,8 @@ void free_cut(Cut *cut) {
     free(cut->memory);
 }
 
-/* The net's scratch, and after it the units. Most texts fit the part that is on the stack. */
+/* The net's scratch, and after it the units. */
 typedef struct {
-    _Alignas(64) char local[48 << 10];
     void *allocated, *scratch;
     Units units;
 } Workspace;
@@ -54,8 +53,8 @@ static int score(const Plan *plan, Cut *cut, Workspace *work) {
         return 0;
     }
     const size_t n_bytes = model->scratch_bytes + units_bytes(cut->text.length);
-    if (n_bytes > sizeof work->local && !(work->allocated = malloc(n_bytes + 64))) return -1;
-    work->scratch = work->allocated ? aligned(work->allocated) : work->local;
+    if (!(work->allocated = malloc(n_bytes + 64))) return -1;
+    work->scratch = aligned(work->allocated);
     Units *units = &work->units;
     *units = find_units(cut->text, model->id_of, (char *)work->scratch + model->scratch_bytes, cut->gaps);
     model->path->score(model->nets + plan->criterion, units, 1, units->n, work->scratch, cut->gaps);

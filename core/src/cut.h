@@ -55,9 +55,3 @@ void free_cut(Cut *cut);
 /* search.c. `plain` is the gaps before any dictionary edited them. */
 int find_search_tokens(const Plan *plan, Cut *cut, const int16_t *plain, const Units *units,
                        void *scratch);
-
-/* confidence.c */
-double confidence(const int16_t *gaps, Span token, double slope, double intercept);
-
-/* joining.c. Leaves the tokens' code points, with the separator between them, as the result. */
-int join_tokens(Cut *cut, const uint32_t *separator, Index separator_length);

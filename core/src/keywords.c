@@ -1,5 +1,38 @@
 #include "keywords.h"
 
+/* The most that a phrase may have. */
+enum { PHRASE_WORDS = 4, PHRASE_CHARACTERS = 32 };
+/* Places in src/cijie/models/keywords/classes.py. */
+enum { LATIN_CLASS = 4, NUMBER_CLASS = 12, FUNCTION_CLASS = 14, MARK_CLASS = 15 };
+enum { N_FOLDS = 0x10000 };
+
+#define PART(name, ...) TENSOR(stored, &fault, "keywords." name, __VA_ARGS__)
+
+Fault prepare_ranker(Ranker *ranker, const Stored *stored) {
+    if (!has_architecture(stored, "keywords")) return (Fault){CIJIE_WRONG_MODEL, "it is not one for keywords"};
+    Fault fault = NO_FAULT;
+    const Tensor pairs = PART("folds", "U16", ANY, 2), keys = PART("keys", "U32", ANY);
+    const Tensor words = PART("words", "U8", keys.shape[0] + 1, 4), terms = PART("terms", "U8", SOME);
+    const Tensor weights = PART("weights", "I16", PHRASE_FEATURES, PHRASE_BUCKETS);
+    if (fault.status) return fault;
+    if (terms.n_bytes >= 1 << 28) return DAMAGED("its filter of terms is too large");
+    uint16_t *folds = malloc(N_FOLDS * sizeof *folds);
+    if (!folds) return OUT_OF_MEMORY;
+    for (uint32_t point = 0; point < N_FOLDS; point++) folds[point] = (uint16_t)point;
+    for (const uint16_t *pair = pairs.data, *end = pair + 2 * pairs.shape[0]; pair < end; pair += 2)
+        folds[pair[0]] = pair[1];
+    for (uint32_t point = 0; point < N_FOLDS; point++) {
+        uint32_t read = point;
+        read_radicals(&read, 1);
+        if (read < N_FOLDS) folds[point] = folds[read];
+    }
+    *ranker = (Ranker){folds, {keys.data, words.data, (Index)keys.shape[0]}, terms.data,
+                       8 * (uint64_t)terms.n_bytes, weights.data};
+    return NO_FAULT;
+}
+
+void free_ranker(Ranker *ranker) { free(ranker->folds); }
+
 typedef struct {
     uint64_t key, left, right;
     int32_t first, count;
@@ -17,7 +50,7 @@ typedef struct {
 INLINE uint64_t extend(const Ranker *ranker, uint64_t key, Text text, Index start, Index end) {
     for (Index i = start; i < end; i++) {
         const uint32_t point = text.points[i];
-        key = (key + (point <= 0xFFFF ? ranker->folds[point] : point) + 1) * 0x9E3779B97F4A7C15u;
+        key = (key + (point < N_FOLDS ? ranker->folds[point] : point) + 1) * 0x9E3779B97F4A7C15u;
         key ^= key >> 29;
     }
     return key;
@@ -106,8 +139,8 @@ static int is_listed(const Ranker *ranker, uint64_t key) {
     return 1;
 }
 
-static int32_t score(const Ranker *ranker, const Phrase *phrase, const Phrase *phrases,
-                     const RankedWord *words, Index n_words) {
+static ScoredPhrase score(const Ranker *ranker, const Phrase *phrase, const Phrase *phrases,
+                          const RankedWord *words, Index n_words) {
     const RankedWord *first = words + phrase->first, *last = first + phrase->n_words - 1;
     int least = INT32_MAX, length = 0, weakest = 0, rarest = 0, commonest = UINT8_MAX;
     for (const RankedWord *word = first; word <= last; word++) {
@@ -117,7 +150,7 @@ static int32_t score(const Ranker *ranker, const Phrase *phrase, const Phrase *p
         rarest = GREATER(rarest, word->rarity);
         commonest = LESSER(commonest, word->rarity);
     }
-    /* The fields of Features. */
+    /* src/cijie/training/keywords/prior.py names and explains these. */
     const int features[PHRASE_FEATURES] = {
         bit_length((uint64_t)phrase->count * (uint64_t)phrase->count),
         bit_length((uint64_t)least * (uint64_t)least),
@@ -138,9 +171,12 @@ static int32_t score(const Ranker *ranker, const Phrase *phrase, const Phrase *p
     };
     const int8_t *own = (const int8_t *)ranker->words.values;
     int32_t sum = WORD_WEIGHT_SCALE * (own[4 * (Index)first->row + 2] + own[4 * (Index)last->row + 3]);
-    for (int i = 0; i < PHRASE_FEATURES; i++)
-        sum += ranker->weights[i * PHRASE_BUCKETS + LESSER(features[i], PHRASE_BUCKETS - 1)];
-    return sum;
+    ScoredPhrase scored = {{first->span.start, last->span.end}, sum, first->row, last->row, {0}};
+    for (int i = 0; i < PHRASE_FEATURES; i++) {
+        scored.buckets[i] = (uint8_t)LESSER(features[i], PHRASE_BUCKETS - 1);
+        scored.score += ranker->weights[i * PHRASE_BUCKETS + scored.buckets[i]];
+    }
+    return scored;
 }
 
 static int by_score(const void *a, const void *b) {
@@ -149,8 +185,10 @@ static int by_score(const void *a, const void *b) {
     return x->span.start != y->span.start ? x->span.start - y->span.start : x->span.end - y->span.end;
 }
 
-ScoredPhrase *rank_phrases(const Ranker *ranker, Text text, RankedWord *words, Index n_words,
-                           Span title, WordTable own, Index *n_found) {
+void sort_phrases(ScoredPhrase *phrases, Index n) { qsort(phrases, (size_t)n, sizeof *phrases, by_score); }
+
+ScoredPhrase *score_phrases(const Ranker *ranker, Text text, RankedWord *words, Index n_words,
+                            Span title, WordTable own, Index *n_found) {
     const size_t room = (size_t)read_words(ranker, text, words, n_words, own) + 1;
     Phrases phrases = {malloc(room * sizeof(Phrase)), 0, calloc(2 * room, sizeof(int32_t)), 2 * room};
     ScoredPhrase *found = phrases.items && phrases.slots ? malloc(room * sizeof *found) : NULL;
@@ -163,9 +201,8 @@ ScoredPhrase *rank_phrases(const Ranker *ranker, Text text, RankedWord *words, I
         const Index length = span.end - span.start, own_row = find_row(own, phrase->key);
         const int is_stopped = own_row < own.n && own.values[own_row] == STOP_RARITY;
         if (length >= 2 && length <= PHRASE_CHARACTERS && last->word_class < NUMBER_CLASS && !is_stopped)
-            found[n++] = (ScoredPhrase){span, score(ranker, phrase, phrases.items, words, n_words)};
+            found[n++] = score(ranker, phrase, phrases.items, words, n_words);
     }
-    if (found) qsort(found, (size_t)n, sizeof *found, by_score);
     free(phrases.items);
     free(phrases.slots);
     *n_found = n;

@@ -2,6 +2,12 @@
 
 #include "rules.h"
 
+#define PATH_SIGNS "_-.~:/?#@!$&+,;=%'"
+#define MAILBOX_SIGNS "_.%+-"
+#define CLOSING_SIGNS ".,;:!?*~"
+/* A name without a scheme or www is a link only if it has one of these. */
+#define TOP_DOMAINS "com org net edu gov io cn tw hk mo sg jp uk dev"
+
 enum { MAX_LABELS = 8, MAX_LABEL = 63, MAX_TOP_DOMAIN = 24, MAX_SCHEME_PART = 30, MAX_PORT = 5 };
 
 static int is_in_scheme(uint32_t point) { return is_alphanumeric(point) || point == '+'; }

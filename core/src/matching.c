@@ -1,6 +1,17 @@
 #include "matching.h"
 
-enum { BLOCK_STARTS = 256 };
+enum {
+    /* A soft entry yields where the model gives these log-odds against a cut at its edge, or for a
+     * cut inside it. Chosen on dev with benchmarks/dictionary.py. */
+    SOFT_EDGE = 1 * SCORE_SCALE,
+    SOFT_INSIDE = 1 * SCORE_SCALE,
+    /* A firm entry yields only at an edge. A shorter one could only split a word, and is ignored. */
+    FIRM_EDGE = 2 * SCORE_SCALE,
+    MIN_FIRM_CHARACTERS = 2,
+    /* For each place and dictionary, so that search tokens stay in proportion to the text. */
+    MAX_INNER_ENTRIES = 4,
+    BLOCK_STARTS = 256,
+};
 
 /* For each start in a block, the longest string that the filter takes for an entry. The last
  * element takes the writes that are not wanted. */

@@ -1,8 +1,8 @@
 #include "net.h"
 
-static Table table_of(Tensor pilots, Tensor records, Index record_bytes) {
-    return (Table){pilots.data, records.data, (uint64_t)pilots.n_bytes / 2,
-                   (uint64_t)(records.n_bytes / record_bytes), (uint64_t)record_bytes};
+static Table table_of(Tensor pilots, Tensor records) {
+    return (Table){pilots.data, records.data, (uint64_t)pilots.shape[0], (uint64_t)records.shape[0],
+                   (uint64_t)records.shape[1]};
 }
 
 void pack_by_fours(const int8_t *weights, int width, void *memory) {
@@ -13,69 +13,77 @@ void pack_by_fours(const int8_t *weights, int width, void *memory) {
                 memcpy(packed, weights + channel * 3 * width + input, 4);
 }
 
-static const Path *find_path(const char *name) {
-    const Path *paths[MAX_PATHS];
-    for (int i = usable_paths(paths); i--;)
-        if (!strcmp(paths[i]->name, name)) return paths[i];
-    return NULL;
+void *pack_layers(const Path *path, Tensor layers, int width) {
+    void *block = allocate((uint64_t)layers.n_bytes * (uint64_t)path->bytes_per_weight + 64);
+    for (Index at = 0; block && at < layers.n_bytes; at += 3 * width * width)
+        path->pack((const int8_t *)layers.data + at, width, (int8_t *)aligned(block) + at * path->bytes_per_weight);
+    return block;
 }
 
-/* Every size is taken from the tensors' own lengths, so no model can make a read stray. */
-const char *prepare_model(Model *model, const Tensor *t, int n_ids, int n_taps,
-                          const char *instructions) {
-    const Index n_criteria = t[HEAD_BIAS].n_bytes / 2;
-    const Index width = n_criteria ? t[HEAD_WEIGHTS].n_bytes / n_criteria : 0;
-    if (!width || width % 16 || width > MAX_WIDTH || (n_taps != 2 && n_taps != 4))
-        return "unsupported net size";
-    const Index n_layers = t[LAYER_BIAS].n_bytes / (2 * n_criteria * width);
-    const Index layer_size = 3 * width * width, set_bytes = width * n_ids * n_taps;
-    const int n_banks = t[LEXICON_ROWS].n_bytes > n_criteria * BANK_ROWS * width ? 2 : 1;
-    const int shares_layers = t[LAYER_WEIGHTS].n_bytes == n_layers * layer_size;
-    const Table bigrams = table_of(t[BIGRAM_PILOTS], t[BIGRAM_RECORDS], KEY_BYTES + BIGRAM_WIDTH);
-    const Table lexicon =
-        table_of(t[LEXICON_PILOTS], t[LEXICON_RECORDS], KEY_BYTES + n_criteria / 2 + 1);
-    if (n_layers < 1 || n_layers > MAX_LAYERS || n_ids <= UNKNOWN_ID ||
-        t[CHARACTER_SETS].n_bytes != n_criteria ||
-        !bigrams.n_pilots || !bigrams.n_records || !lexicon.n_pilots || !lexicon.n_records ||
-        t[LEXICON_ROWS].n_bytes != n_criteria * n_banks * BANK_ROWS * width ||
-        t[INPUT_BIAS].n_bytes != 2 * n_criteria * width ||
-        (!shares_layers && t[LAYER_WEIGHTS].n_bytes != n_criteria * n_layers * layer_size))
-        return "the tensors' sizes disagree";
-    const uint8_t *sets = t[CHARACTER_SETS].data;
-    for (Index c = 0; c < n_criteria; c++)
-        if (sets[c] >= t[CHARACTERS].n_bytes / set_bytes) return "no such character set";
-    const Path *path = model->path = find_path(instructions);
-    if (!path) return "this processor lacks those instructions";
-
-    model->id_of = calloc(N_POINTS, sizeof *model->id_of);
-    model->nets = calloc((size_t)n_criteria, sizeof *model->nets);
-    model->packed_weights = malloc((size_t)(t[LAYER_WEIGHTS].n_bytes * path->bytes_per_weight) + 64);
-    if (!model->id_of || !model->nets || !model->packed_weights) return "no memory for the model";
-    const uint32_t *pair = t[VOCABULARY].data;
-    for (Index i = 0; i < t[VOCABULARY].n_bytes / 8; i++, pair += 2) {
-        if (pair[0] >= N_POINTS || pair[1] >= (uint32_t)n_ids) return "vocabulary out of range";
+static Fault read_vocabulary(Model *model, Tensor vocabulary, int64_t n_ids) {
+    if (!(model->id_of = calloc(N_POINTS, sizeof *model->id_of))) return OUT_OF_MEMORY;
+    const uint32_t *pair = vocabulary.data;
+    for (Index i = 0; i < vocabulary.shape[0]; i++, pair += 2) {
+        if (pair[0] >= N_POINTS || pair[1] >= n_ids) return DAMAGED("the vocabulary is out of range");
         model->id_of[pair[0]] = (uint16_t)(pair[1] ^ UNKNOWN_ID);
     }
-    int8_t *packed = aligned(model->packed_weights);
-    for (Index at = 0; at < t[LAYER_WEIGHTS].n_bytes; at += layer_size)
-        path->pack((const int8_t *)t[LAYER_WEIGHTS].data + at, (int)width,
-                   packed + at * path->bytes_per_weight);
-    const Index packed_bytes = shares_layers ? 0 : n_layers * layer_size * path->bytes_per_weight;
-    for (Index c = 0; c < n_criteria; c++)
-        model->nets[c] = (Net){
-            .criterion = (int)c, .width = (int)width, .n_layers = (int)n_layers, .n_taps = n_taps,
-            .n_banks = n_banks, .bigrams = bigrams, .lexicon = lexicon,
-            .characters = (const int8_t *)t[CHARACTERS].data + sets[c] * set_bytes,
-            .lexicon_rows = (const int8_t *)t[LEXICON_ROWS].data + c * n_banks * BANK_ROWS * width,
-            .input_bias = (const int16_t *)t[INPUT_BIAS].data + c * width,
-            .layer_weights = packed + c * packed_bytes,
-            .layer_bias = (const int16_t *)t[LAYER_BIAS].data + c * n_layers * width,
-            .head_weights = (const int8_t *)t[HEAD_WEIGHTS].data + c * width,
-            .head_bias = ((const int16_t *)t[HEAD_BIAS].data)[c],
-        };
-    model->n_criteria = n_criteria;
+    return NO_FAULT;
+}
+
+#define PART(name, ...) TENSOR(stored, &fault, "window." name, __VA_ARGS__)
+
+Fault prepare_model(Model *model, const Stored *stored, const Path *path) {
+    Fault fault = NO_FAULT;
+    const int n = stored->n_criteria;
+    const Tensor layer_bias = PART("layer_bias", "I16", n, SOME, SOME);
+    const int64_t n_layers = layer_bias.shape[1], width = layer_bias.shape[2];
+    /* Rows of a code point and its id. */
+    const Tensor vocabulary = PART("vocabulary", "U32", SOME, 2);
+    /* By set, id and tap. Each criterion names its set. */
+    const Tensor characters = PART("characters", "I8", SOME, SOME, SOME, width);
+    const Tensor character_sets = PART("character_sets", "U8", n);
+    const Tensor bigram_pilots = PART("bigram_pilots", "U16", SOME);
+    const Tensor bigram_records = PART("bigram_records", "U8", SOME, KEY_BYTES + BIGRAM_WIDTH);
+    const Tensor lexicon_pilots = PART("lexicon_pilots", "U16", SOME);
+    const Tensor lexicon_records = PART("lexicon_records", "U8", SOME, KEY_BYTES + n / 2 + 1);
+    const Tensor lexicon_rows = PART("lexicon_rows", "I8", n, SOME, width);
+    const Tensor input_bias = PART("input_bias", "I16", n, width);
+    /* For each criterion, or once for all. */
+    const Tensor layer_weights = PART("layer_weights", "I8", SOME, n_layers, width, 3 * width);
+    const Tensor head_weights = PART("head_weights", "I8", n, width);
+    const Tensor head_bias = PART("head_bias", "I16", n);
+    if (fault.status) return fault;
+
+    const int64_t n_ids = characters.shape[1], n_taps = characters.shape[2], n_rows = lexicon_rows.shape[1];
+    const uint8_t *sets = character_sets.data;
+    int fits = width % 16 == 0 && width <= MAX_WIDTH && n_layers <= MAX_LAYERS && (n_taps == 2 || n_taps == 4) &&
+               n_ids > UNKNOWN_ID && n_ids <= 1 << 16 && (n_rows == BANK_ROWS || n_rows == 2 * BANK_ROWS) &&
+               (layer_weights.shape[0] == 1 || layer_weights.shape[0] == n);
+    for (int c = 0; c < n; c++) fits &= sets[c] < characters.shape[0];
+    if (!fits) return DAMAGED("the window net's sizes are out of range");
+
+    model->path = path;
+    model->n_criteria = n;
     model->scratch_bytes = 4 * BLOCK_ROOM * (size_t)width;
-    return NULL;
+    model->nets = calloc((size_t)n, sizeof *model->nets);
+    model->packed_weights = pack_layers(path, layer_weights, (int)width);
+    if (!model->nets || !model->packed_weights) return OUT_OF_MEMORY;
+    const int64_t packed_bytes = n_layers * 3 * width * width * path->bytes_per_weight;
+    for (int c = 0; c < n; c++)
+        model->nets[c] = (Net){
+            .criterion = c, .width = (int)width, .n_layers = (int)n_layers, .n_taps = (int)n_taps,
+            .n_banks = (int)(n_rows / BANK_ROWS),
+            .bigrams = table_of(bigram_pilots, bigram_records),
+            .lexicon = table_of(lexicon_pilots, lexicon_records),
+            .characters = (const int8_t *)characters.data + sets[c] * n_ids * n_taps * width,
+            .lexicon_rows = (const int8_t *)lexicon_rows.data + c * n_rows * width,
+            .input_bias = (const int16_t *)input_bias.data + c * width,
+            .layer_weights = (const int8_t *)aligned(model->packed_weights) + c % layer_weights.shape[0] * packed_bytes,
+            .layer_bias = (const int16_t *)layer_bias.data + c * n_layers * width,
+            .head_weights = (const int8_t *)head_weights.data + c * width,
+            .head_bias = ((const int16_t *)head_bias.data)[c],
+        };
+    return read_vocabulary(model, vocabulary, n_ids);
 }
 
 void free_model(Model *model) {

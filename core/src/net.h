@@ -1,6 +1,7 @@
 /* The window net. Twin: models/window/reference.py. */
 #pragma once
 
+#include "store.h"
 #include "units.h"
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
@@ -65,18 +66,6 @@ void pack_by_fours(const int8_t *weights, int width, void *packed);
 enum { MAX_PATHS = 4 };
 int usable_paths(const Path **paths);
 
-/* The fields of WindowWeights. */
-enum {
-    VOCABULARY, CHARACTERS, CHARACTER_SETS, BIGRAM_PILOTS, BIGRAM_RECORDS, LEXICON_PILOTS,
-    LEXICON_RECORDS, LEXICON_ROWS, INPUT_BIAS, LAYER_WEIGHTS, LAYER_BIAS, HEAD_WEIGHTS, HEAD_BIAS,
-    N_TENSORS
-};
-
-typedef struct {
-    const void *data;
-    Index n_bytes;
-} Tensor;
-
 typedef struct {
     const Path *path;
     /* Holds id ^ UNKNOWN_ID, so that the pages of unknown code points are never touched. */
@@ -87,10 +76,13 @@ typedef struct {
     size_t scratch_bytes;
 } Model;
 
-/* Returns NULL, or what is wrong. The tensors must outlive the model, which starts as all zeros. */
-const char *prepare_model(Model *model, const Tensor *tensors, int n_ids, int n_taps,
-                          const char *instructions);
+/* Checks the window net of `stored`, which must outlive the model. The model starts as all zeros,
+ * and needs `free_model` even if this fails. A tagger and a ranker go the same way. */
+Fault prepare_model(Model *model, const Stored *stored, const Path *path);
 void free_model(Model *model);
+
+/* A tensor of layers in the order that the path reads them, from `aligned` on in a block from malloc. */
+void *pack_layers(const Path *path, Tensor layers, int width);
 
 INLINE void *aligned(void *address) { return (char *)address + (-(uintptr_t)address & 63); }
 

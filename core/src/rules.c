@@ -2,17 +2,21 @@
 
 #define AT(i) narrowed(text.points + (i))
 
+/* The model decides whether these, and initials, keep their full stop. */
+#define ABBREVIATIONS "al co corp dr etc fig inc jr ltd mr mrs ms mt no prof sr st vol vs"
+
 /* CUT, JOIN or 0 for two families that meet. Five bits tell the families' letters apart. */
-static int16_t pair_rules[32][32];
-
-static void set_pairs(const char *pairs, int16_t rule) {
-    for (size_t i = 0; i < strlen(pairs); i += 3) pair_rules[pairs[i] & 31][pairs[i + 1] & 31] = rule;
-}
-
-void prepare_rules(void) {
-    set_pairs(CUT_PAIRS, CUT);
-    set_pairs(JOINED_PAIRS, JOIN);
-}
+#define PAIR(a, b, rule) [a & 31][b & 31] = rule
+#define APART(a, b) PAIR(a, b, CUT), PAIR(b, a, CUT)
+static const int16_t PAIR_RULES[32][32] = {
+    APART('H', 'P'), APART('H', 'I'), APART('H', 'K'), APART('H', 'G'),
+    APART('A', 'I'), APART('A', 'K'), APART('A', 'G'), APART('A', 'O'),
+    APART('I', 'K'), APART('I', 'G'), APART('I', 'O'), APART('K', 'G'), APART('K', 'O'), APART('G', 'O'),
+    APART('E', 'H'), APART('E', 'A'), APART('E', 'D'), APART('E', 'P'), APART('E', 'N'),
+    APART('E', 'I'), APART('E', 'K'), APART('E', 'G'), PAIR('E', 'E', CUT),
+    PAIR('A', 'D', JOIN), PAIR('D', 'A', JOIN), PAIR('A', 'S', JOIN), PAIR('S', 'A', JOIN),
+    PAIR('D', 'S', JOIN), PAIR('S', 'S', JOIN),
+};
 
 Index keep_whole(int16_t *gaps, Index start, Index end, Index done) {
     if (end <= done) return done;
@@ -41,7 +45,7 @@ static int apply_pairs(Text text, int16_t *gaps) {
     uint8_t before = 'x';
     for (Index at = 0; at < text.length; at++) {
         uint8_t family = family_of(text.points[at]);
-        int16_t rule = pair_rules[before & 31][family & 31];
+        int16_t rule = PAIR_RULES[before & 31][family & 31];
         if ((family == 'H') | (family == 'P')) {
             /* No branch on the rule: punctuation comes when it likes. */
             gaps[at] = (int16_t)((gaps[at] & -(rule == 0)) | rule);

@@ -3,9 +3,6 @@
 
 #include "base.h"
 
-/* Call this once, before any text is cut. */
-void prepare_rules(void);
-
 void apply_rules(Text text, int16_t *gaps);
 
 void keep_links_whole(Text text, int16_t *gaps);
@@ -29,11 +26,17 @@ INLINE int is_letter(uint32_t point) { return (point | 32) - 'a' < 26; }
 INLINE int is_digit(uint32_t point) { return point - '0' < 10; }
 INLINE int is_alphanumeric(uint32_t point) { return is_letter(point) || is_digit(point); }
 
+enum { FIRST_ACCENT = 0x300, LAST_ACCENT = 0x36F, LAST_LETTER = 0x1FFF };
+/* Stands for é, ж or an accent. No word that a rule looks for holds it. */
+enum { OTHER_LETTER = 'z' };
+/* Other full-width marks (，；！？（）～) also end clauses, so they end a link. */
+#define NARROWED_SIGNS "./@-_%=&#+"
+
 /* The character at `point`, as links.narrowed gives it. */
 INLINE uint32_t narrowed(const uint32_t *point) {
     if (*point - 0x80 <= LAST_LETTER - 0x80) {
         const int is_accent = *point >= FIRST_ACCENT && *point <= LAST_ACCENT;
-        return is_accent || family_of(*point) == 'A' ? (uint32_t)OTHER_LETTER[0] : *point;
+        return is_accent || family_of(*point) == 'A' ? (uint32_t)OTHER_LETTER : *point;
     }
     if (*point - 0xFF01 > 0xFF5E - 0xFF01) return *point;
     uint32_t narrow = *point - 0xFEE0;

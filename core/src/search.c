@@ -4,6 +4,9 @@
 
 #include "cut.h"
 
+/* A model with no other criterion to consult cuts the joins that are weaker than this. */
+enum { DOUBTFUL_JOIN = 2 * SCORE_SCALE };
+
 /* Add the tokens within the word that these scores give, under the rules' decisions in `plain`. */
 static int add_pieces(Text text, const int16_t *plain, const int16_t *scores, int least_cut,
                       Span word, Spans *found) {

@@ -5,31 +5,6 @@ enum {
     WORD_ROOM = BLOCK_WORDS + 2 * (TAGGER_MAX_LAYERS + 1) + 2 * ROW_SLACK,
 };
 
-int prepare_tagger(Tagger *tagger, const Tensor *t, int width, const Path *path) {
-    const Index layer_size = 3 * width * width, n_layers = t[TAGGER_WEIGHTS].n_bytes / layer_size;
-    const Index n_tagsets = t[TAGGER_ALLOWED].n_bytes / (TAGGER_KINDS * width);
-    *tagger = (Tagger){
-        .path = path, .width = width, .n_shared = (int)(n_layers - n_tagsets),
-        .n_tagsets = (int)n_tagsets,
-        .n_characters = t[TAGGER_CHARACTERS].n_bytes / (TAGGER_PLACES * width),
-        .n_pilots = (uint64_t)t[TAGGER_PILOTS].n_bytes / 2,
-        .n_records = (uint64_t)t[TAGGER_RECORDS].n_bytes / 4,
-        .ids = t[TAGGER_IDS].data, .pilots = t[TAGGER_PILOTS].data,
-        .records = t[TAGGER_RECORDS].data, .kinds = t[TAGGER_ID_KINDS].data,
-        .allowed = t[TAGGER_ALLOWED].data, .words = t[TAGGER_WORDS].data,
-        .characters = t[TAGGER_CHARACTERS].data, .shapes = t[TAGGER_SHAPES].data,
-        .biases = t[TAGGER_BIASES].data,
-        .packed_weights = malloc((size_t)(n_layers * layer_size * path->bytes_per_weight) + 64),
-    };
-    if (!tagger->packed_weights) return -1;
-    for (Index at = 0; at < n_layers * layer_size; at += layer_size)
-        path->pack((const int8_t *)t[TAGGER_WEIGHTS].data + at, width,
-                   (int8_t *)aligned(tagger->packed_weights) + at * path->bytes_per_weight);
-    return 0;
-}
-
-void free_tagger(Tagger *tagger) { free(tagger->packed_weights); }
-
 typedef struct {
     uint32_t key;
     int kind;

@@ -3,28 +3,30 @@
 
 #include "cut.h"
 
-/* The fields of TaggerWeights. */
-enum {
-    TAGGER_IDS, TAGGER_ID_KINDS, TAGGER_PILOTS, TAGGER_RECORDS, TAGGER_WORDS, TAGGER_CHARACTERS,
-    TAGGER_SHAPES, TAGGER_WEIGHTS, TAGGER_BIASES, TAGGER_ALLOWED, N_TAGGER_TENSORS
-};
-
 typedef struct {
     const Path *path;
     int width, n_shared, n_tagsets;
     Index n_characters;
     uint64_t n_pilots, n_records;
-    const uint16_t *ids, *pilots, *records;
+    /* For each code point below TAGGER_POINTS, the id of its narrow and Simplified form. */
+    uint16_t *ids;
+    const uint16_t *pilots, *records;
     const uint8_t *kinds, *allowed;
     const int8_t *words, *characters, *shapes;
     const int16_t *biases;
     void *packed_weights;
+    /* For each tag set, `width` places for its tags. Every allowed tag has a name. */
+    char **names;
 } Tagger;
 
-/* The tensors have passed read_tagger_weights, and must outlive the tagger. */
-int prepare_tagger(Tagger *tagger, const Tensor *tensors, int width, const Path *path);
+Fault prepare_tagger(Tagger *tagger, const Stored *stored, const Path *path);
 void free_tagger(Tagger *tagger);
 
 /* Writes the number of each word's tag. No word is empty, and a line break ends the context. */
 int tag_words(const Tagger *tagger, int tagset, Text text, const Span *words, Index n_words,
               uint8_t *tags);
+
+/* tagsets.c. What a dictionary's tag stands for in a set: one of the set's, ITS_OWN_TAG, or NULL.
+ * UPOS is closed, so it takes no new tag. */
+extern const char ITS_OWN_TAG[];
+const char *convert_tag(const char *tagset, Text tag);

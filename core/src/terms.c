@@ -10,8 +10,24 @@ typedef struct {
     uint16_t at;
 } Fold;
 
-/* setup.py writes this from text/folds.py and QUESTION_WORDS. The versions' pages lie end to end. */
 #include "fold_tables.h"
+
+enum {
+    MAX_TERM_CHARACTERS = 64,
+    /* Two neighbours make a term unless the model gives more than these log-odds for a cut. */
+    SURE_CUT = 5 * SCORE_SCALE,
+};
+
+/* Terms hold only letters and digits, so these stand for the signs that matter. */
+#define PLUS_PLUS "pp"
+#define SHARP "sharp"
+#define BETWEEN_NUMBERS "x"
+
+/* Rare in documents, these would rank high in a query. They give only their atoms. */
+static const uint32_t QUESTIONS[][4] = {
+    U"什么", U"为什么", U"怎么", U"怎样", U"如何", U"为何", U"何时", U"多少", U"谁",
+    U"哪", U"哪里", U"哪儿", U"哪些", U"哪个", U"哪一", U"哪年", U"哪种"};
+enum { N_QUESTIONS = sizeof QUESTIONS / sizeof *QUESTIONS };
 
 typedef struct {
     Span source;
@@ -103,14 +119,14 @@ INLINE int is_plan(const Work *work, Index at) {
     return before == 0x8A08 || before == 0x898F || before == 0x4F01 || before == 0x7B56 || before == 0x7C4C;
 }
 
-static void find_atoms(Work *work, Index length) {
+static void spell_atoms(Work *work, Index length) {
     Index code_end = -2;
     uint8_t kind = 0;
     for (Index at = 0; at < length;) {
         const Index start = at;
         const Fold fold = fold_at(work, at);
         const int is_number = (fold.letter == 'd') | (fold.letter == 'n');
-        if (is_number && kind == 'd') spell_sign(work, BETWEEN_NUMBERS);
+        if (is_number && kind == CIJIE_NUMBER) spell_sign(work, BETWEEN_NUMBERS);
         const Index from = work->n_spelled;
         if (fold.letter == 'h' || fold.letter == 'n') {
             spell(work, work->points[at], fold);
@@ -123,26 +139,26 @@ static void find_atoms(Work *work, Index length) {
             at++;
             continue;
         }
-        kind = fold.letter == 'h' ? 'h' : is_number ? 'd' : 'l';
-        const int is_coupled = kind != 'h' && (start == code_end ||
+        kind = fold.letter == 'h' ? CIJIE_IDEOGRAPH : is_number ? CIJIE_NUMBER : CIJIE_LETTERS;
+        const int is_coupled = kind != CIJIE_IDEOGRAPH && (start == code_end ||
                                (start == code_end + 1 && strchr("-=", class_at(work, code_end))));
         work->atoms[work->n_atoms++] =
             (Atom){{(int32_t)start, (int32_t)at}, from, work->n_spelled, kind, (uint8_t)is_coupled, 0,
                    (uint8_t)is_plan(work, start)};
-        code_end = kind == 'h' ? -2 : at;
+        code_end = kind == CIJIE_IDEOGRAPH ? -2 : at;
     }
     /* This one ends every search through the atoms. */
     work->atoms[work->n_atoms] = (Atom){.source = {INT32_MAX, INT32_MAX}};
 }
 
-INLINE Term stretch(const Work *work, Index from, Index to, Span source, Index position) {
-    const int32_t length = (int32_t)LESSER(to - from, MAX_TERM_CHARACTERS);
-    return (Term){work->spelling + from, length, (int32_t)position, source};
+INLINE Term stretch(const Work *work, Index from, Index to, Span source, Index position, int kind) {
+    const int16_t length = (int16_t)LESSER(to - from, MAX_TERM_CHARACTERS);
+    return (Term){work->spelling + from, length, (uint8_t)kind, (int32_t)position, source};
 }
 
-INLINE Term joined(const Work *work, Index first, Index last) {
+INLINE Term joined(const Work *work, Index first, Index last, int kind) {
     const Atom *a = work->atoms + first, *z = work->atoms + last - 1;
-    return stretch(work, a->from, z->to, (Span){a->source.start, z->source.end}, first);
+    return stretch(work, a->from, z->to, (Span){a->source.start, z->source.end}, first, kind);
 }
 
 /* Add the parts of a run of letters, and count them. One starts after a hyphen, at a capital after
@@ -158,7 +174,7 @@ static int add_parts(Work *work, Index position) {
         if (is_over || (fold.letter == 'u' && (before == 'l' || class_at(work, next) == 'l'))) {
             const Span source = {(int32_t)start, (int32_t)at};
             if (to - from > 1 && at - start < atom->source.end - atom->source.start)
-                work->terms[work->n_terms++] = stretch(work, from, to, source, position), n_parts++;
+                work->terms[work->n_terms++] = stretch(work, from, to, source, position, CIJIE_PART), n_parts++;
             if (is_over && fold.letter == '=' && at < atom->source.end) {
                 start = ++at, from = to, before = 0;
                 continue;
@@ -170,27 +186,31 @@ static int add_parts(Work *work, Index position) {
     }
 }
 
-INLINE int is_question(Term word) {
-    uint64_t key = word.points[0];
-    key |= (uint64_t)(word.length > 1 ? word.points[1] : 0) << 21;
-    key |= (uint64_t)(word.length > 2 ? word.points[2] : 0) << 42;
-    if (word.length > 3 || !(QUESTION_STARTS >> (key & 63) & 1)) return 0;
-    for (size_t i = 0; i < sizeof QUESTIONS / sizeof *QUESTIONS; i++)
-        if (key == QUESTIONS[i]) return 1;
-    return 0;
+/* `starts` has a bit for the low six of each question word's first character. */
+INLINE int is_question(Term word, uint64_t starts) {
+    if (word.length > 3 || !(starts >> (word.points[0] & 63) & 1)) return 0;
+    const uint32_t padded[4] = {word.points[0], word.length > 1 ? word.points[1] : 0,
+                                word.length > 2 ? word.points[2] : 0};
+    int found = 0;
+    for (int i = 0; i < N_QUESTIONS; i++) found |= !memcmp(padded, QUESTIONS[i], sizeof padded);
+    return found;
 }
 
 /* Write the range of atoms in each token, but only mark those of a question word. */
 static void find_words(Work *work, const Spans *tokens, Span *words) {
     Atom *atoms = work->atoms;
     Index n = 0, first = 0;
+    uint64_t starts = 0;
+    for (int i = 0; i < N_QUESTIONS; i++) starts |= (uint64_t)1 << (QUESTIONS[i][0] & 63);
     for (const Span *token = tokens->items; token < tokens->items + tokens->n; token++) {
         while (atoms[first].source.start < token->start) first++;
         Index last = first;
         while (atoms[last].source.start < token->end) last++;
         if (first == last) continue;
-        if (!is_question(joined(work, first, last))) words[n++] = (Span){(int32_t)first, (int32_t)last};
-        else for (Index i = first; i < last; i++) atoms[i].is_asking = 1;
+        if (!is_question(joined(work, first, last, CIJIE_WORD), starts))
+            words[n++] = (Span){(int32_t)first, (int32_t)last};
+        else
+            for (Index i = first; i < last; i++) atoms[i].is_asking = 1;
     }
     words[n].start = -1;
 }
@@ -202,49 +222,67 @@ static void add_plan(Work *work, Index plan, int length) {
     work->spelling[work->n_spelled++] = 0x5212;
     const Span source = {atom[1 - length].source.start, atom->source.end};
     work->terms[work->n_terms++] =
-        stretch(work, work->n_spelled - length, work->n_spelled, source, plan + 1 - length);
+        stretch(work, work->n_spelled - length, work->n_spelled, source, plan + 1 - length,
+                length == 1 ? CIJIE_PART : CIJIE_WORD);
+}
+
+/* Add the atom and its parts, and count the parts. */
+INLINE int add_atom(Work *work, Index position) {
+    const Atom *atom = work->atoms + position;
+    work->terms[work->n_terms++] = joined(work, position, position + 1, atom->kind);
+    if (atom->is_plan) return add_plan(work, position, 1), 1;
+    return atom->kind == CIJIE_LETTERS ? add_parts(work, position) : 0;
+}
+
+static void add_atoms(Work *work) {
+    for (Index i = 0; i < work->n_atoms; i++) {
+        add_atom(work, i);
+        if (work->atoms[i + 1].is_coupled) work->terms[work->n_terms++] = joined(work, i, i + 2, CIJIE_CODE);
+    }
 }
 
 static void add_terms(Work *work, const Span *word, const int16_t *gaps) {
     Term *terms = work->terms;
     for (Index i = 0; i < work->n_atoms; i++) {
         const Atom *atom = work->atoms + i, *after = atom + 1;
-        const Term itself = terms[work->n_terms++] = joined(work, i, i + 1);
-        if (atom->kind != 'h' && !(atom->kind == 'l' && add_parts(work, i)))
-            terms[work->n_terms++] = itself;
-        if (atom->is_plan) add_plan(work, i, 1);
+        /* A Chinese word is worth about four terms, so a Latin word or a number needs more than two. */
+        if (!add_atom(work, i) && atom->kind != CIJIE_IDEOGRAPH)
+            terms[work->n_terms++] = joined(work, i, i + 1, atom->kind);
         const int is_near = (after->source.start == atom->source.end) & (gaps[atom->source.end] <= SURE_CUT);
         const int is_pair = (after->is_coupled | is_near) & !(atom->is_asking | after->is_asking);
         if (after->is_plan && is_pair) add_plan(work, i + 1, 2);
         /* Written either way, since no processor can foresee whether it counts. */
-        terms[work->n_terms] = joined(work, i, LESSER(i + 2, work->n_atoms));
+        terms[work->n_terms] = joined(work, i, LESSER(i + 2, work->n_atoms), after->is_coupled ? CIJIE_CODE : CIJIE_WORD);
         work->n_terms += is_pair;
-        for (; word->start == i; word++) terms[work->n_terms++] = joined(work, i, word->end);
+        for (; word->start == i; word++) terms[work->n_terms++] = joined(work, i, word->end, CIJIE_WORD);
     }
 }
 
-int find_terms(Cut *cut, void *folding) {
-    Work work = {.points = cut->written, .folding = *(Folding *)folding};
+static int find(Cut *cut, Folding folding, int wants_words) {
+    Work work = {.points = cut->written, .folding = folding};
     const size_t n = (size_t)cut->text.length, n_tokens = (size_t)cut->tokens.n;
     /* An ideograph gives at most two terms that are no words, and another character three. */
-    size_t n_points = 2, n_terms = n_tokens + 1;
+    uint64_t n_points = 2, n_terms = n_tokens + 1;
     for (size_t i = 0; i < n; i++) {
         const Fold fold = fold_at(&work, (Index)i);
         n_points += fold.length + (fold.letter == 'h' ? 1 : sizeof SHARP);
         n_terms += fold.letter == 'h' ? 2 : 3;
         if (is_plan(&work, (Index)i)) n_points += 4, n_terms += 2;
     }
-    work.terms = cut->result = malloc(n_terms * sizeof(Term) + n_points * sizeof(uint32_t));
-    work.atoms = malloc((n + 1) * sizeof(Atom) + (n_tokens + 1) * sizeof(Span));
+    work.terms = cut->result = allocate(n_terms * sizeof(Term) + n_points * sizeof(uint32_t));
+    work.atoms = allocate(((uint64_t)n + 1) * sizeof(Atom) + ((uint64_t)n_tokens + 1) * sizeof(Span));
     const int status = work.terms && work.atoms ? 0 : -1;
     if (!status) {
         Span *words = (Span *)(work.atoms + n + 1);
         work.spelling = (uint32_t *)(work.terms + n_terms);
-        find_atoms(&work, cut->text.length);
-        find_words(&work, &cut->tokens, words);
-        add_terms(&work, words, cut->gaps);
+        spell_atoms(&work, cut->text.length);
+        if (wants_words) find_words(&work, &cut->tokens, words), add_terms(&work, words, cut->gaps);
+        else add_atoms(&work);
         cut->n_results = work.n_terms;
     }
     free(work.atoms);
     return status;
 }
+
+int find_terms(Cut *cut, void *folding) { return find(cut, *(Folding *)folding, 1); }
+int find_atoms(Cut *cut, void *folding) { return find(cut, *(Folding *)folding, 0); }

@@ -6,7 +6,10 @@
 typedef struct {
     /* Its folded characters, which lie in the same block as the terms. */
     const uint32_t *points;
-    int32_t length, position;
+    int16_t length;
+    /* A cijie_kind. */
+    uint8_t kind;
+    int32_t position;
     Span source;
 } Term;
 
@@ -19,3 +22,6 @@ typedef struct {
 
 /* A step that leaves Terms as the result. `folding` points to a Folding. */
 int find_terms(Cut *cut, void *folding);
+
+/* The same for the terms of CIJIE_ATOMS. The cut need only be started. */
+int find_atoms(Cut *cut, void *folding);

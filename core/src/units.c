@@ -93,9 +93,7 @@ Units find_units(Text text, const uint16_t *id_of, void *memory, int16_t *gaps) 
                 digits_end = end;
                 n_digits = length;
             }
-            if (kind == 's') symbol = SPACE[0];
-            if (kind == 'l') symbol = length == 1 ? ONE_LETTER[0] : LETTERS[0];
-            if (kind == 'd') symbol = length == 4 ? FOUR_DIGITS[0] : DIGITS[0];
+            symbol = symbol_of(symbol, length);
         }
         ids[n] = id_of[symbol] ^ UNKNOWN_ID;
         offsets[n++] = (uint32_t)start;

@@ -15,6 +15,14 @@ typedef struct {
     uint32_t *signs;
 } Units;
 
+/* What a model sees of a unit that starts with this character. */
+INLINE uint32_t symbol_of(uint32_t first, Index length) {
+    const uint8_t kind = kind_of(first);
+    if (kind == 'l') return length == 1 ? ONE_LETTER : LETTERS;
+    if (kind == 'd') return length == 4 ? FOUR_DIGITS : DIGITS;
+    return kind == 's' ? SPACE : first;
+}
+
 size_t units_bytes(Index text_length);
 
 /* Writes CUT, JOIN or 0 in each gap. `id_of` holds each symbol's id ^ UNKNOWN_ID. */

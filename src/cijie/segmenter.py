@@ -35,8 +35,6 @@ Words = Iterable[Entry] | os.PathLike[str]
 _Result = TypeVar("_Result")
 
 _BATCH_TEXTS = 1024
-# Search mode consults these. More criteria add tokens but find hardly any more words.
-_FINE_CRITERIA = ("ud", "cnc", "ctb6")
 _STRENGTHS = {HARD: "hard", FIRM: "firm", SOFT: "soft"}
 
 
@@ -245,12 +243,10 @@ class Segmenter:
         self._term_cutter = self._cutter_for(self._index, consults_others=False)
 
     def _cutter_for(self, index: int, *, consults_others: bool = True) -> Cutter:
-        criteria = self.criteria
-        fine = [i for i, name in enumerate(criteria) if name in _FINE_CRITERIA]
         return Cutter(
             self._model.scorer,
             index,
-            tuple(i for i in fine or range(len(criteria)) if consults_others and i != index),
+            self._model.finer[index] if consults_others else (),
             self._dictionaries,
             functools.partial(find_spans, self._patterns) if self._patterns else None,
             self._model.calibrations[index],

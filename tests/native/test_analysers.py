@@ -13,11 +13,12 @@ from cijie import engine
 from cijie.models.bundled_models import BUNDLED
 from cijie.models.keywords.classes import CLASS_OF_TAG
 from cijie.models.keywords.loading import load_keyword_model
-from cijie.models.keywords.reference import ReferenceRanker
-from cijie.models.keywords.weights import read_keyword_weights
+from cijie.models.keywords.reference import Features, ReferenceRanker
 from cijie.models.store import read_model
-from cijie.models.tagger.reference import ReferenceTagger
-from cijie.models.tagger.weights import read_tagger_weights
+from cijie.models.tagger.reference import ReferenceTagger, convert_tag
+from cijie.models.tagger.tagsets import KNOWN_TAGS
+from cijie.native import _core
+from cijie.training.keywords.prior import FEATURES
 
 WORDS = cijie.cut(ARTICLE)
 articles = st.lists(
@@ -28,9 +29,9 @@ articles = st.lists(
 @functools.cache
 def taggers(model):
     """The reference, the core on each path, and the names of each set's tags."""
-    weights, tags = read_tagger_weights(read_model(BUNDLED / model / "tagger"))
-    compiled = [engine.tagger_net(weights, path) for path in engine.INSTRUCTIONS]
-    return ReferenceTagger(weights), compiled, list(tags.values())
+    stored = read_model(BUNDLED / model / "tagger")
+    compiled = [_core.CompiledTagger(stored.core, path) for path in engine.INSTRUCTIONS]
+    return ReferenceTagger(stored), compiled, list(map(tuple, stored.config["tags"].values()))
 
 
 @pytest.mark.parametrize("model", ["fast", "open"])
@@ -51,10 +52,18 @@ def test_texts_with_tagged_entries(case):
     assert compiled.tag_texts(core_cutter, *batch) == reference.tag_texts(reference_cutter, *batch)
 
 
+@pytest.mark.parametrize("tagset", ["pku", "upos", "own"])
+def test_a_dictionarys_tag_stands_for_the_same(tagset):
+    known = {tag.partition("/")[0] for tags in KNOWN_TAGS.values() for tag in tags}
+    for tag in known | {"nx", "品牌", "n ng", "nouns"}:
+        for spelled in (tag, tag.lower(), tag.upper(), tag.title()):
+            assert _core.convert_tag(tagset, spelled) == convert_tag(tagset, spelled), spelled
+
+
 @functools.cache
 def rankers():
     folder = BUNDLED / "fast" / "keywords"
-    reference = ReferenceRanker(read_keyword_weights(read_model(folder)), CLASS_OF_TAG)
+    reference = ReferenceRanker(read_model(folder), CLASS_OF_TAG)
     return reference, load_keyword_model(folder)
 
 
@@ -64,3 +73,11 @@ def test_rankers_agree(text, stop_words, n):
     arguments = text, cijie.tag(text), (0, n), model.own_words({"图像": 1.5}, stop_words), n
     assert model.ranker.rank(*arguments) == reference.rank(*arguments)
     assert model.ranker.rarities(cijie.cut(text)) == reference.rarities(cijie.cut(text))
+    assert model.ranker.candidates(*arguments[:-1]) == [
+        (start, end, bytes(features), *rows)
+        for start, end, features, *rows in reference.candidates(*arguments[:-1])
+    ]
+
+
+def test_training_names_the_features_in_their_order():
+    assert Features._fields == FEATURES

@@ -7,12 +7,12 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reference import dictionary
 from samples import SENTENCE, texts
 from twins import SIGNS, cutters, texts_with_dictionaries, tricky_texts
 
 from cijie.models.loading import load_model
 from cijie.native import _core
-from cijie.text import dictionary
 from cijie.text.dictionary import FIRM, HARD, SOFT, TaggedWord, clean_entries, fingerprint
 
 OUTSIDE = SimpleNamespace(score_batch=load_model("fast").scorer.score_batch)

@@ -6,42 +6,45 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from reference import kinds, units
 from samples import SENTENCE, texts
+from twins import tricky_texts
 
 from cijie import engine
-from cijie.models.store import Tensor, find_model, read_model
+from cijie.models.store import as_stored, find_model, read_model
 from cijie.models.window.reference import ReferenceNet
 from cijie.models.window.weights import BANK_ROWS, read_window_weights
 from cijie.native import _core
+from cijie.text.units import find_units
 
-BUNDLED = read_window_weights(read_model(find_model("fast")))
+BUNDLED = read_model(find_model("fast"))
 
 
 def with_random_net(width, n_layers, n_taps):
     """The bundled tables under a net of another shape, whose sums overflow at every chance."""
-    random, n = np.random.default_rng(width), BUNDLED.head_bias.shape[0]
+    random, n = np.random.default_rng(width), len(BUNDLED.config["criteria"])
     shapes = {
-        "characters": (2, BUNDLED.characters.shape[1], n_taps, width),
+        "characters": (2, BUNDLED.tensors["window.characters"].shape[1], n_taps, width),
         "lexicon_rows": (n, BANK_ROWS * (1 + n_layers % 2), width),
         "input_bias": (n, width),
         "layer_weights": (1, n_layers, width, 3 * width),
         "layer_bias": (n, n_layers, width),
         "head_weights": (n, width),
     }
-    tensors = {"character_sets": Tensor("U8", (n,), bytes(i % 2 for i in range(n)))}
+    arrays = {name: tensor.numpy() for name, tensor in BUNDLED.tensors.items()}
+    arrays["window.character_sets"] = np.arange(n, dtype=np.uint8) % 2
     for name, shape in shapes.items():
-        dtype, size = ("I16", 2) if "bias" in name else ("I8", 1)
-        data = random.bytes(int(np.prod(shape)) * size)
-        if name == "input_bias":
-            data = random.integers(-50, 50, shape, np.int16).tobytes()
-        tensors[name] = Tensor(dtype, shape, data)
-    return BUNDLED._replace(**tensors)
+        dtype = np.int16 if "bias" in name else np.int8
+        most = 50 if name == "input_bias" else np.iinfo(dtype).max
+        arrays[f"window.{name}"] = random.integers(-most - 1, most, shape, dtype, endpoint=True)
+    return as_stored(BUNDLED.config, arrays)
 
 
 @functools.cache
 def nets(shape):
-    weights = with_random_net(*shape) if shape else BUNDLED
-    return ReferenceNet(weights), [engine.window_net(weights, i) for i in _core.INSTRUCTIONS]
+    stored = with_random_net(*shape) if shape else BUNDLED
+    compiled = [engine.window_net(stored, path) for path in _core.INSTRUCTIONS]
+    return ReferenceNet(read_window_weights(stored)), compiled
 
 
 SHAPES = pytest.mark.parametrize("shape", [None, (16, 1, 2), (32, 8, 4), (80, 3, 4)])
@@ -64,16 +67,19 @@ def test_texts_that_cross_blocks(shape):
         assert net.score_batch(batch, 4) == reference.score_batch(batch, 4)
 
 
-@given(st.sampled_from(BUNDLED._fields), st.integers(0, 5000), st.booleans())
-def test_a_tensor_of_the_wrong_size_never_crashes(name, size, is_noise):
-    tensor = getattr(BUNDLED, name)
-    data = np.random.default_rng(size).bytes(size) if is_noise else tensor.data[: -size - 1]
-    weights = BUNDLED._replace(**{name: Tensor(tensor.dtype, tensor.shape, bytes(data))})
-    try:
-        net = engine.window_net(weights, _core.INSTRUCTIONS[-1])
-    except ValueError:
-        return
-    assert len(net.score(SENTENCE, 0)) == 2 * (len(SENTENCE) + 1)
+@given(texts | tricky_texts)
+def test_the_units_that_training_and_bert_get(text):
+    found, expected = find_units(text), units.find_units(text)
+    for name in ("symbols", "offsets", "forced"):
+        assert getattr(found, name).tolist() == getattr(expected, name).tolist()
+    scores = np.arange(1, len(found.symbols)) ** 2
+    assert found.to_gaps(scores) == expected.to_gaps(scores)
+
+
+def test_the_tables_of_characters():
+    assert _core.character_tables() == (kinds.KINDS, kinds.FAMILIES)
+    text = "".join(map(chr, range(0x2E00, 0x3000)))
+    assert _core.read_radicals(text) == text.translate(kinds.RADICALS)
 
 
 def test_wrong_arguments_are_refused():

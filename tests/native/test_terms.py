@@ -19,11 +19,24 @@ _PIECES = [
 texts = st.lists(st.sampled_from(3 * _PIECES + SIGNS) | st.characters(), max_size=20).map("".join)
 
 
+def atoms(text, fold_script, version):
+    found = list(terms.find_atoms(text, fold_script, version))
+    return [
+        (
+            *(terms.joined([atom]), atom.start, atom.end, atom.kind == "h"),
+            [part[: terms.MAX_TERM_CHARACTERS] for part, _, _ in atom.parts]
+            + [terms.joined([atom, after]) for after in found[at + 1 : at + 2] if after.is_coupled],
+        )
+        for at, atom in enumerate(found)
+    ]
+
+
 def check(text, fold_script, dictionaries=(), patterns=()):
     core, reference = cutters(dictionaries, finer=(), patterns=patterns)
     for version in FOLDS:
         expected = terms.locate_terms(reference, text, fold_script, version)
         assert _core.locate_terms(core, text, fold_script, version) == expected
+        assert _core.find_atoms(text, fold_script, version) == atoms(text, fold_script, version)
     assert _core.terms(core, text, fold_script) == terms.terms(reference, text, fold_script)
 
 

@@ -6,12 +6,11 @@ again, so an index that depended on the model or the dictionary would be corrupt
 """
 
 from collections.abc import Iterator
-from itertools import chain, pairwise
 from typing import Any, Literal
 
 from cijie import CijieError, Segmenter, _segmenter
+from cijie.engine import find_atoms
 from cijie.extras import require
-from cijie.text.terms import MAX_TERM_CHARACTERS, find_atoms, joined
 
 require("sqlite", "apsw")
 
@@ -62,7 +61,7 @@ def query(
     segmenter = segmenter or _segmenter(None, None)
     # The table parts words at a zero-width space, as today's terms do not.
     text = text.replace("\u200b", " ")
-    atoms = list(find_atoms(text, False, _ATOMS_VERSION))
+    atoms = find_atoms(text, False, _ATOMS_VERSION)
 
     def phrase(start: int, end: int) -> str:
         # An atom holds no quote.
@@ -90,15 +89,9 @@ def _make_tokenizer(connection: apsw.Connection, arguments: list[str]) -> Any:
         raise CijieError(f"the tokenizer takes only keep_script, not {' '.join(arguments)}")
 
     def tokenize(text: str, reason: int, locale: str | None) -> Iterator[tuple[int | str, ...]]:
-        atoms = find_atoms(text, not arguments, _ATOMS_VERSION)
-        for atom, after in pairwise(chain(atoms, [None])):
-            assert atom is not None
-            texts = [atom.text]
-            if atom.kind != "h" and not reason & apsw.FTS5_TOKENIZE_QUERY:
-                texts += [part for part, _, _ in atom.parts]
-                if after and after.is_coupled:
-                    texts.append(joined([atom, after]))
-            yield atom.start, atom.end, *(each[:MAX_TERM_CHARACTERS] for each in texts)
+        is_query = reason & apsw.FTS5_TOKENIZE_QUERY
+        for atom in find_atoms(text, not arguments, _ATOMS_VERSION):
+            yield atom.start, atom.end, atom.text, *([] if is_query else atom.others)
 
     return tokenize
 

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from cijie import engine
 from cijie.errors import ModelError
 from cijie.models.store import CONFIG_FILE, WEIGHTS_FILE, damaged, find_model, read_model
-from cijie.models.window.weights import read_window_weights
 from cijie.text.confidence import UNCALIBRATED, Calibration
 
 
@@ -39,6 +38,8 @@ class Model(NamedTuple):
     calibrations: list[Calibration]
     settings: list[tuple[str, object]]
     """All that sways the scores besides the weights."""
+    finer: list[tuple[int, ...]]
+    """For each criterion, the others that search mode consults."""
 
 
 def load_model(model: str | os.PathLike[str]) -> Model:
@@ -54,7 +55,7 @@ def _load(folder: Path, _stamp: object) -> Model:
     config = stored.config
     scorer: engine.Scorer
     if config["architecture"] == "window":
-        scorer, runtime = engine.window_net(read_window_weights(stored)), engine.RUNTIME
+        scorer, runtime = engine.window_net(stored), engine.RUNTIME
     elif config["architecture"] == "bert":
         from cijie.extras import require
 
@@ -66,7 +67,7 @@ def _load(folder: Path, _stamp: object) -> Model:
         raise ModelError(f"{folder} holds a {config['architecture']} model, which cuts no words")
     else:
         raise damaged(folder, f"unknown architecture {config['architecture']!r}")
-    is_in_core = engine.IS_COMPILED and config["architecture"] == "window"
+    is_in_core = config["architecture"] == "window"
     info = ModelInfo(
         name=config["name"],
         folder=folder,
@@ -83,4 +84,5 @@ def _load(folder: Path, _stamp: object) -> Model:
     fitted = config["calibration"]
     calibrations = [fitted.get(name, UNCALIBRATED) for name in info.criteria]
     settings = config["bert"] if config["architecture"] == "bert" else {}
-    return Model(info, scorer, calibrations, sorted(settings.items()))
+    finer = list(map(stored.core.finer, range(len(info.criteria))))
+    return Model(info, scorer, calibrations, sorted(settings.items()), finer)

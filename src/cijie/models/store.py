@@ -1,5 +1,6 @@
 """The model folder: config.json, model.safetensors and a card. It holds data, never code."""
 
+import io
 import json
 import os
 import warnings
@@ -7,30 +8,32 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from cijie.errors import ModelError
 from cijie.models.bundled_models import ALL_MODELS, BUNDLED, bundled_models, left_out
-from cijie.models.tensors import Tensor as Tensor
-from cijie.models.tensors import read_tensors
+from cijie.native import _core
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-FORMAT = "cijie-model"
-FORMAT_VERSION = 2
-"""Version 1 is version 2 without a second bank of standings, so one reader serves both."""
 CONFIG_FILE, WEIGHTS_FILE, CARD_FILE = "config.json", "model.safetensors", "README.md"
-MAX_WEIGHTS_BYTES = 4 << 30
 
-_CONFIG_TYPES = {
-    "name": str,
-    "architecture": str,
-    "criteria": list,
-    "default_criterion": str,
-    "terms": str,
-    "weights_crc32": int,
-}
+
+@dataclass(frozen=True)
+class Tensor:
+    """Plain bytes with a shape, so that the core's path need not import NumPy."""
+
+    dtype: str
+    """As safetensors spells it, such as I16."""
+    shape: tuple[int, ...]
+    data: memoryview
+
+    def numpy(self) -> "NDArray[Any]":
+        import numpy as np
+
+        dtype = f"<{self.dtype[0].lower()}{int(self.dtype[1:]) // 8}"
+        return np.frombuffer(self.data, dtype).reshape(self.shape)
 
 
 @dataclass(frozen=True)
@@ -38,18 +41,8 @@ class StoredModel:
     folder: Path
     config: Mapping[str, Any]
     tensors: Mapping[str, Tensor]
-
-    def tensor(self, name: str, dtype: str, *shape: int | None) -> Tensor:
-        """The named tensor, checked against a type and a shape in which None is any size."""
-        tensor = self.tensors.get(name)
-        if tensor is None:
-            raise damaged(self.folder, f"the tensor {name} is missing")
-        fits = len(shape) == len(tensor.shape) and all(
-            wanted in (None, size) for wanted, size in zip(shape, tensor.shape, strict=True)
-        )
-        if tensor.dtype != dtype or not fits:
-            raise damaged(self.folder, f"the tensor {name} has the wrong type or shape")
-        return tensor
+    core: _core.Stored
+    """It has checked the config and the form of the weights. A net that takes it checks the rest."""
 
 
 def damaged(folder: Path, cause: str) -> ModelError:
@@ -63,7 +56,7 @@ def is_model(model: str) -> bool:
 
 def _holds_model(folder: Path) -> bool:
     config = folder / CONFIG_FILE
-    return config.is_file() and f'"{FORMAT}"'.encode() in config.read_bytes()
+    return config.is_file() and f'"{_core.FORMAT}"'.encode() in config.read_bytes()
 
 
 def find_model(model: str | os.PathLike[str]) -> Path:
@@ -86,77 +79,59 @@ def find_model(model: str | os.PathLike[str]) -> Path:
 
 
 def read_config(folder: Path) -> dict[str, Any]:
-    try:
-        config = json.loads((folder / CONFIG_FILE).read_bytes())
-    except (ValueError, RecursionError) as error:
-        raise damaged(folder, f"{CONFIG_FILE} is not JSON ({error})") from None
-    if not isinstance(config, dict) or config.get("format") != FORMAT:
-        raise ModelError(f"{folder} does not hold a cijie model")
-    version = config.get("format_version")
-    if isinstance(version, int) and version > FORMAT_VERSION:
-        raise ModelError(
-            f"the model in {folder} has format version {version}, and this cijie reads "
-            f"up to version {FORMAT_VERSION}: upgrade cijie"
-        )
-    if version not in range(1, FORMAT_VERSION + 1):
-        raise damaged(folder, f"{CONFIG_FILE} has no valid format_version")
-    for key, kind in _CONFIG_TYPES.items():
-        if not isinstance(config.get(key), kind):
-            raise damaged(folder, f"{CONFIG_FILE} has no valid {key}")
-    inputs = config.get("inputs", [])
-    if not isinstance(inputs, list) or not all(isinstance(name, str) for name in inputs):
-        raise damaged(folder, f"{CONFIG_FILE} has no valid inputs")
-    # The file has a list, since a criterion's place in it is its row in the tensors.
-    try:
-        criteria = {entry["name"]: entry["description"] for entry in config["criteria"]}
-    except (KeyError, TypeError):
-        criteria = {}
-    if not all(isinstance(text, str) for item in criteria.items() for text in item) or not criteria:
-        raise damaged(folder, f"{CONFIG_FILE} has no valid criteria")
-    config["criteria"] = criteria
-    if config["default_criterion"] not in config["criteria"]:
-        raise damaged(folder, "its default criterion is not among its criteria")
-    fitted = config.setdefault("calibration", {})
-    if not isinstance(fitted, dict) or not all(map(_is_calibration, fitted.values())):
-        raise damaged(folder, f"{CONFIG_FILE} has no valid calibration")
+    text = (folder / CONFIG_FILE).read_bytes()
+    _core.Stored(folder, text)
+    return _parse(text)
+
+
+def _parse(checked: bytes) -> dict[str, Any]:
+    config: dict[str, Any] = json.loads(checked)
+    config["criteria"] = {entry["name"]: entry["description"] for entry in config["criteria"]}
+    config.setdefault("calibration", {})
     return config
 
 
-def _is_calibration(value: object) -> bool:
-    numbers = value if isinstance(value, list) else []
-    return len(numbers) == 2 and all(isinstance(x, int | float) and abs(x) < 1e6 for x in numbers)
-
-
 def read_model(folder: Path) -> StoredModel:
-    config = read_config(folder)
-    path = folder / WEIGHTS_FILE
-    if not path.is_file():
+    if not (folder / WEIGHTS_FILE).is_file():
+        read_config(folder)
         raise damaged(folder, f"{WEIGHTS_FILE} is missing")
-    if path.stat().st_size > MAX_WEIGHTS_BYTES:
-        raise ModelError(f"{path} is over the limit of {MAX_WEIGHTS_BYTES >> 30} GB")
-    try:
-        tensors, checksum = read_tensors(path)
-    except ValueError as error:
-        raise damaged(folder, f"{WEIGHTS_FILE} cannot be read: {error}") from None
-    if checksum != config["weights_crc32"]:
-        raise damaged(folder, f"{WEIGHTS_FILE} does not match the checksum in {CONFIG_FILE}")
-    return StoredModel(folder, config, tensors)
+    with (folder / WEIGHTS_FILE).open("rb") as file:
+        size = os.fstat(file.fileno()).st_size
+        return _open(folder, (folder / CONFIG_FILE).read_bytes(), file, size)
+
+
+def _open(folder: Path, config: bytes, weights: BinaryIO, size: int) -> StoredModel:
+    core = _core.Stored(folder, config, (weights, size))
+    block = memoryview(core)
+    tensors = {name: Tensor(t, shape, block[a:z]) for name, t, shape, a, z in core.layout()}
+    return StoredModel(folder, _parse(config), tensors, core)
+
+
+def as_stored(config: Mapping[str, Any], arrays: "Mapping[str, NDArray[Any]]") -> StoredModel:
+    """What writing this model and reading it again would give."""
+    text, weights = _encode(config, arrays)
+    return _open(Path("memory"), text.encode(), io.BytesIO(weights), len(weights))
 
 
 def write_model(
     folder: Path, config: Mapping[str, Any], arrays: "Mapping[str, NDArray[Any]]"
 ) -> None:
+    from cijie.files import atomic_path
+
+    text, weights = _encode(config, arrays)
+    folder.mkdir(parents=True, exist_ok=True)
+    with atomic_path(folder / CONFIG_FILE) as new_config, atomic_path(folder / WEIGHTS_FILE) as new:
+        new.write_bytes(weights)
+        new_config.write_text(text, encoding="utf-8")
+
+
+def _encode(config: Mapping[str, Any], arrays: "Mapping[str, NDArray[Any]]") -> tuple[str, bytes]:
     import numpy as np
     import safetensors.numpy
 
-    from cijie.files import atomic_path
-
-    data = safetensors.numpy.save({name: np.ascontiguousarray(a) for name, a in arrays.items()})
-    header = {"format": FORMAT, "format_version": FORMAT_VERSION}
+    weights = safetensors.numpy.save({name: np.ascontiguousarray(a) for name, a in arrays.items()})
+    header = {"format": _core.FORMAT, "format_version": _core.FORMAT_VERSION}
+    # The file has a list, since a criterion's place in it is its row in the tensors.
     criteria = [{"name": name, "description": line} for name, line in config["criteria"].items()]
-    stored = {**header, **config, "criteria": criteria, "weights_crc32": zlib.crc32(data)}
-    text = json.dumps(stored, indent=2, ensure_ascii=False)
-    folder.mkdir(parents=True, exist_ok=True)
-    with atomic_path(folder / CONFIG_FILE) as new_config, atomic_path(folder / WEIGHTS_FILE) as new:
-        new.write_bytes(data)
-        new_config.write_text(text + "\n", encoding="utf-8")
+    stored = {**header, **config, "criteria": criteria, "weights_crc32": zlib.crc32(weights)}
+    return json.dumps(stored, indent=2, ensure_ascii=False) + "\n", weights

@@ -1,1 +1,1 @@
-"""The compiled core. Only cijie.engine imports it."""
+"""The binding of core/. _core.pyi lists what it offers."""

@@ -1,18 +1,45 @@
-"""The compiled core. Each class has a twin in cijie.text, which documents it."""
+"""The compiled core. tests/reference has a twin of each step, which documents it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import BinaryIO
 
 from cijie.text.confidence import Calibration
 from cijie.text.dictionary import CleanEntry
 from cijie.text.gaps import Scorer, Span
-from cijie.text.tokens import TaggedToken, Term, Token
+from cijie.text.tokens import Atom, TaggedToken, Term, Token
 
 INSTRUCTIONS: tuple[str, ...]
+"""The paths that this processor can run, the quickest last."""
+FORMAT: str
+UNICODE_VERSION: str
+
+def __getattr__(name: str) -> int:
+    """The constants of core/src/constants.h."""
+
+class Stored:
+    """This and the classes that take it raise a ModelError that names the folder."""
+
+    def __init__(
+        self, folder: Path, config: bytes, weights_and_size: tuple[BinaryIO, int] = ..., /
+    ) -> None: ...
+    def __buffer__(self, flags: int, /) -> memoryview: ...
+    def layout(self) -> list[tuple[str, str, tuple[int, ...], int, int]]:
+        """Each tensor's name, type and shape, and its start and end in the buffer."""
+    def finer(self, criterion: int, /) -> tuple[int, ...]:
+        """The other criteria that search mode consults."""
+
+def find_units(text: str, /) -> tuple[bytes, bytes, bytes, bytearray]:
+    """The symbols, offsets and signs as 32-bit numbers, and the gaps."""
+
+def character_tables() -> tuple[bytes, bytes]: ...
+def read_radicals(text: str, /) -> str: ...
+def find_atoms(text: str, fold_script: bool, version: int = ..., /) -> list[Atom]: ...
+def convert_tag(tagset: str, tag: str, /) -> str | None:
+    """What a dictionary's tag stands for in a set, if anything."""
 
 class CompiledNet:
-    def __init__(
-        self, buffers: tuple[bytes | memoryview, ...], n_ids: int, n_taps: int, instructions: str, /
-    ) -> None: ...
+    def __init__(self, stored: Stored, instructions: str, /) -> None: ...
     def score(self, text: str, criterion: int, /) -> bytearray: ...
     def score_batch(self, texts: Sequence[str], criterion: int, /) -> list[bytearray]: ...
 
@@ -49,9 +76,7 @@ def locate_terms(
 ) -> list[Term]: ...
 
 class CompiledTagger:
-    def __init__(
-        self, buffers: tuple[bytes | memoryview, ...], width: int, instructions: str, /
-    ) -> None: ...
+    def __init__(self, stored: Stored, instructions: str, /) -> None: ...
     def tag_words(self, words: Sequence[str], tagset: int, /) -> bytes: ...
     def tag_texts(
         self,
@@ -64,9 +89,12 @@ class CompiledTagger:
     ) -> list[list[TaggedToken]]: ...
 
 class CompiledRanker:
-    def __init__(
-        self, buffers: tuple[bytes | memoryview, ...], classes: dict[str, int], /
-    ) -> None: ...
+    def __init__(self, stored: Stored, classes: dict[str, int], /) -> None: ...
+    def folds(self) -> str: ...
+    def candidates(
+        self, text: str, tokens: list[TaggedToken], title: Span, own: tuple[bytes, bytes], /
+    ) -> list[tuple[int, int, bytes, int, int]]:
+        """Each phrase's start, end, features' buckets, and the rows of its first and last words."""
     def rarities(self, words: Sequence[str], /) -> bytes: ...
     def rank(
         self, text: str, tokens: list[TaggedToken], title: Span, own: tuple[bytes, bytes], n: int, /

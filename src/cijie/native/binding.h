@@ -1,14 +1,10 @@
-/* The core's face to Python. ../_core.pyi lists what it offers. */
+/* The core's face to Python. _core.pyi lists what it offers. */
 #pragma once
 
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
 #include "cut.h"
-
-#if PY_BIG_ENDIAN
-#error "the stored tables are little-endian"
-#endif
 
 /* Before Python 3.13 there is always a GIL, which does this work. */
 #ifndef Py_BEGIN_CRITICAL_SECTION
@@ -20,10 +16,21 @@
 
 #define FAST_CALL(name, function) {name, (PyCFunction)(void (*)(void))function, METH_FASTCALL, NULL}
 
+/* The list with this new reference in its empty place. If the item is NULL, the list is dropped. */
+INLINE PyObject *with_item(PyObject *list, Index i, PyObject *item) {
+    if (item) PyList_SET_ITEM(list, i, item);
+    else Py_CLEAR(list);
+    return list;
+}
+
 /* module.c. These set an exception and return -1, or return 0. */
 int refuse(const char *message);
 int check_count(Py_ssize_t n_args, int n_wanted);
 int check_text(PyObject *string);
+/* Checks the str, too. Call `free_cut` even if this fails. */
+int start_cut_of(Cut *cut, PyObject *string);
+/* A processor path by its name, or NULL and an exception. */
+const Path *find_path(const char *name);
 /* A new reference to a name in a module, or NULL. */
 PyObject *imported(const char *module, const char *name);
 
@@ -52,15 +59,34 @@ PyObject *read_gaps(const Cut *cut, PyObject *string, void *unused);
 PyObject *read_words(const Cut *cut, PyObject *string, void *unused);
 /* `calibration` is a slope and an intercept, or NULL for no confidence. */
 PyObject *read_tokens(const Cut *cut, PyObject *string, void *calibration);
+/* TaggedTokens, each with the tag that `name_tag` makes for the word of that number. */
+PyObject *read_tagged(const Cut *cut, PyObject *string, PyObject *(*name_tag)(const Cut *, Index, void *),
+                      void *context);
 
-/* terms.c */
-PyObject *terms(PyObject *module, PyObject *const *args, Py_ssize_t n_args);
-PyObject *locate_terms(PyObject *module, PyObject *const *args, Py_ssize_t n_args);
+/* confidence.c */
+double confidence(const int16_t *gaps, Span token, double slope, double intercept);
+
+/* joining.c. Leaves the tokens' code points, with the separator between them, as the result. */
+int join_tokens(Cut *cut, const uint32_t *separator, Index separator_length);
+
+/* terms.c and units.c */
+int prepare_terms(void);
+extern PyMethodDef term_functions[], unit_functions[];
+
+/* store.c */
+typedef struct {
+    PyObject_HEAD
+    PyObject *folder;
+    Stored stored;
+} StoredObject;
+extern PyTypeObject stored_type;
+/* 0 if there is no fault. Otherwise -1, with a ModelError that names the folder. */
+int refuse_model(const StoredObject *stored, Fault fault);
 
 /* net.c */
 typedef struct {
     PyObject_HEAD
-    Py_buffer buffers[N_TENSORS];
+    PyObject *stored;
     Model model;
 } NetObject;
 extern PyTypeObject net_type;
@@ -73,6 +99,7 @@ extern PyTypeObject dictionary_type;
 
 /* keywords.c and tagger.c */
 extern PyTypeObject ranker_type, tagger_type;
+extern PyMethodDef tag_functions[];
 
 /* Taking the GIL back costs more than a text shorter than this does. */
 enum { LONG_TEXT = 2048 };

@@ -1,8 +1,10 @@
 /* How likely a token is to be right. Twin: text/confidence.py. */
 
+#include "binding.h"
+
 #include <math.h>
 
-#include "cut.h"
+enum { MAX_MARGIN = 12 };
 
 double confidence(const int16_t *gaps, Span token, double slope, double intercept) {
     double surprise = 0;

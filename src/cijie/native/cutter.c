@@ -146,12 +146,10 @@ static int run(PyObject *cutter, PyObject *const *strings, Py_ssize_t n, const J
     plan.is_search = job->is_search;
     Py_ssize_t n_started = 0;
     int status = 0;
-    while (!status && n_started < n && !(status = check_text(strings[n_started]))) {
-        PyObject *string = strings[n_started];
-        Cut *cut = cuts + n_started++;
-        status = start_cut(cut, PyUnicode_DATA(string), PyUnicode_KIND(string), PyUnicode_GET_LENGTH(string));
-        if (status) PyErr_NoMemory();
-        else if (self->find_spans != Py_None) status = take_protected_spans(self, string, cut);
+    for (; !status && n_started < n; n_started++) {
+        status = start_cut_of(cuts + n_started, strings[n_started]);
+        if (!status && self->find_spans != Py_None)
+            status = take_protected_spans(self, strings[n_started], cuts + n_started);
     }
     if (!status && !plan.model) status = take_scores(self, &plan, strings, cuts, n);
     if (!status) status = finish_cuts(self, plan, job, strings, cuts, n, results);
@@ -195,11 +193,7 @@ static PyObject *words_batch(PyObject *self, PyObject *strings) {
 
 static PyObject *read_entry_tags(const Cut *cut, PyObject *Py_UNUSED(string), void *Py_UNUSED(unused)) {
     PyObject *list = PyList_New(cut->words.n);
-    for (Index i = 0; list && i < cut->words.n; i++) {
-        PyObject *tag = entry_tag(cut, cut->words.items[i]);
-        if (tag) PyList_SET_ITEM(list, i, tag);
-        else Py_CLEAR(list);
-    }
+    for (Index i = 0; list && i < cut->words.n; i++) list = with_item(list, i, entry_tag(cut, cut->words.items[i]));
     return list;
 }
 

@@ -19,7 +19,7 @@ typedef struct {
 static PyObject *tagged_word_type, *tag_name;
 
 int prepare_entries(void) {
-    tagged_word_type = imported("cijie.text.dictionary", "TaggedWord");
+    tagged_word_type = imported("cijie.text.tokens", "TaggedWord");
     return tagged_word_type && (tag_name = PyUnicode_InternFromString("tag")) ? 0 : -1;
 }
 

@@ -1,6 +1,6 @@
 /* A text's tokens as one string, with no object made for any of them. */
 
-#include "cut.h"
+#include "binding.h"
 
 int join_tokens(Cut *cut, const uint32_t *separator, Index separator_length) {
     const Span *tokens = cut->tokens.items;

@@ -1,30 +1,21 @@
-/* CompiledRanker: a keyword model over the buffers of its tensors. Twin: models/keywords/reference.py. */
+/* CompiledRanker: a keyword model of a Stored. Twin: models/keywords/reference.py. */
 
 #include "binding.h"
 
 #include "keywords.h"
 
-/* The fields of KeywordWeights. */
-enum { RANKER_FOLDS, RANKER_KEYS, RANKER_WORDS, RANKER_TERMS, RANKER_WEIGHTS, N_RANKER_TENSORS };
-
 typedef struct {
     PyObject_HEAD
-    Py_buffer buffers[N_RANKER_TENSORS];
     Ranker ranker;
-    PyObject *classes, *start_name, *end_name, *tag_name;
+    PyObject *stored, *classes, *start_name, *end_name, *tag_name;
 } RankerObject;
 
-/* The tensors have passed read_keyword_weights. */
 static int configure(RankerObject *self, PyObject *args) {
-    PyObject *buffers, *classes;
-    Py_buffer *b = self->buffers;
-    if (!PyArg_ParseTuple(args, "O!O!", &PyTuple_Type, &buffers, &PyDict_Type, &classes)) return -1;
-    if (PyTuple_GET_SIZE(buffers) != N_RANKER_TENSORS) return refuse("wrong number of buffers");
-    for (int i = 0; i < N_RANKER_TENSORS; i++)
-        if (PyObject_GetBuffer(PyTuple_GET_ITEM(buffers, i), b + i, PyBUF_SIMPLE)) return -1;
-    self->ranker = (Ranker){
-        b[RANKER_FOLDS].buf, {b[RANKER_KEYS].buf, b[RANKER_WORDS].buf, b[RANKER_KEYS].len / 4},
-        b[RANKER_TERMS].buf, 8 * (uint64_t)b[RANKER_TERMS].len, b[RANKER_WEIGHTS].buf};
+    StoredObject *stored;
+    PyObject *classes;
+    if (!PyArg_ParseTuple(args, "O!O!", &stored_type, &stored, &PyDict_Type, &classes)) return -1;
+    self->stored = Py_NewRef(stored);
+    if (refuse_model(stored, prepare_ranker(&self->ranker, &stored->stored))) return -1;
     const int is_made = (self->classes = PyDict_Copy(classes)) &&
                         (self->start_name = PyUnicode_InternFromString("start")) &&
                         (self->end_name = PyUnicode_InternFromString("end")) &&
@@ -39,7 +30,8 @@ static PyObject *ranker_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNU
 }
 
 static void ranker_dealloc(RankerObject *self) {
-    for (int i = 0; i < N_RANKER_TENSORS; i++) PyBuffer_Release(self->buffers + i);
+    free_ranker(&self->ranker);
+    Py_XDECREF(self->stored);
     Py_XDECREF(self->classes);
     Py_XDECREF(self->start_name);
     Py_XDECREF(self->end_name);
@@ -84,22 +76,26 @@ static int take_tokens(const RankerObject *self, PyObject *tokens, Index length,
     return 0;
 }
 
-static PyObject *list_phrases(const ScoredPhrase *found, Index n) {
+static PyObject *folds(RankerObject *self, PyObject *Py_UNUSED(ignored)) {
+    return PyUnicode_FromKindAndData(PyUnicode_2BYTE_KIND, self->ranker.folds, 0x10000);
+}
+
+static PyObject *list_phrases(const ScoredPhrase *found, Index n, int is_ranked) {
     PyObject *list = PyList_New(n);
-    for (Index i = 0; list && i < n; i++) {
-        PyObject *item = Py_BuildValue("iii", found[i].span.start, found[i].span.end, found[i].score);
-        if (item) PyList_SET_ITEM(list, i, item);
-        else Py_CLEAR(list);
-    }
+    for (const ScoredPhrase *p = found; list && p < found + n; p++)
+        list = with_item(list, p - found,
+                         is_ranked ? Py_BuildValue("iii", p->span.start, p->span.end, p->score)
+                                   : Py_BuildValue("iiy#ii", p->span.start, p->span.end, p->buckets,
+                                                   (Py_ssize_t)PHRASE_FEATURES, p->first_row, p->last_row));
     return list;
 }
 
-static PyObject *rank(RankerObject *self, PyObject *args) {
+static PyObject *find_phrases(RankerObject *self, PyObject *args, int is_ranked) {
     PyObject *string, *given, *result = NULL;
     Span title;
     const char *keys, *values;
-    Py_ssize_t n_key_bytes, n_values, n_wanted;
-    if (!PyArg_ParseTuple(args, "OO(ii)(y#y#)n", &string, &given, &title.start, &title.end, &keys,
+    Py_ssize_t n_key_bytes, n_values, n_wanted = PY_SSIZE_T_MAX;
+    if (!PyArg_ParseTuple(args, "OO(ii)(y#y#)|n", &string, &given, &title.start, &title.end, &keys,
                           &n_key_bytes, &values, &n_values, &n_wanted) || check_text(string))
         return NULL;
     if (n_key_bytes != 4 * n_values || n_wanted < 0) return refuse("bad arguments"), NULL;
@@ -114,9 +110,10 @@ static PyObject *rank(RankerObject *self, PyObject *args) {
         const WordTable own = {(const uint32_t *)keys, (const uint8_t *)values, n_values};
         Index n_found;
         PyThreadState *state = text.length >= LONG_TEXT ? PyEval_SaveThread() : NULL;
-        ScoredPhrase *found = rank_phrases(&self->ranker, text, words, n_words, title, own, &n_found);
+        ScoredPhrase *found = score_phrases(&self->ranker, text, words, n_words, title, own, &n_found);
+        if (found && is_ranked) sort_phrases(found, n_found);
         if (state) PyEval_RestoreThread(state);
-        result = found ? list_phrases(found, LESSER(n_found, n_wanted)) : PyErr_NoMemory();
+        result = found ? list_phrases(found, LESSER(n_found, n_wanted), is_ranked) : PyErr_NoMemory();
         free(found);
     }
     PyMem_Free(points);
@@ -125,7 +122,12 @@ static PyObject *rank(RankerObject *self, PyObject *args) {
     return result;
 }
 
+static PyObject *rank(RankerObject *self, PyObject *args) { return find_phrases(self, args, 1); }
+static PyObject *candidates(RankerObject *self, PyObject *args) { return find_phrases(self, args, 0); }
+
 static PyMethodDef methods[] = {
+    {"candidates", (PyCFunction)candidates, METH_VARARGS, NULL},
+    {"folds", (PyCFunction)folds, METH_NOARGS, NULL},
     {"rarities", (PyCFunction)rarities, METH_O, NULL},
     {"rank", (PyCFunction)rank, METH_VARARGS, NULL},
     {0},

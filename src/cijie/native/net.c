@@ -1,28 +1,21 @@
-/* CompiledNet: a window net over the buffers of its tensors. */
+/* CompiledNet: a window net of a Stored, on one processor path. */
 
 #include "binding.h"
 
 static PyObject *net_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords)) {
-    PyObject *buffers;
-    int n_ids, n_taps;
+    StoredObject *stored;
     const char *instructions;
-    if (!PyArg_ParseTuple(args, "O!iis", &PyTuple_Type, &buffers, &n_ids, &n_taps, &instructions))
-        return NULL;
-    NetObject *self = (NetObject *)type->tp_alloc(type, 0);
+    if (!PyArg_ParseTuple(args, "O!s", &stored_type, &stored, &instructions)) return NULL;
+    const Path *path = find_path(instructions);
+    NetObject *self = path ? (NetObject *)type->tp_alloc(type, 0) : NULL;
     if (!self) return NULL;
-    Tensor tensors[N_TENSORS];
-    int status = PyTuple_GET_SIZE(buffers) == N_TENSORS ? 0 : refuse("wrong number of buffers");
-    for (int i = 0; i < N_TENSORS && !status; i++) {
-        status = PyObject_GetBuffer(PyTuple_GET_ITEM(buffers, i), self->buffers + i, PyBUF_SIMPLE);
-        tensors[i] = (Tensor){self->buffers[i].buf, self->buffers[i].len};
-    }
-    const char *fault = status ? NULL : prepare_model(&self->model, tensors, n_ids, n_taps, instructions);
-    if (status || (fault && refuse(fault))) Py_CLEAR(self);
+    self->stored = Py_NewRef(stored);
+    if (refuse_model(stored, prepare_model(&self->model, &stored->stored, path))) Py_CLEAR(self);
     return (PyObject *)self;
 }
 
 static void net_dealloc(NetObject *self) {
-    for (int i = 0; i < N_TENSORS; i++) PyBuffer_Release(self->buffers + i);
+    Py_XDECREF(self->stored);
     free_model(&self->model);
     Py_TYPE(self)->tp_free(self);
 }
@@ -30,15 +23,15 @@ static void net_dealloc(NetObject *self) {
 static PyObject *score_text(NetObject *self, PyObject *string, PyObject *criterion) {
     const Py_ssize_t index = PyLong_AsSsize_t(criterion);
     if (index < 0 || index >= self->model.n_criteria) return refuse("no such criterion"), NULL;
-    if (check_text(string)) return NULL;
     const Plan plan = {.model = &self->model, .criterion = (int)index};
-    const Py_ssize_t length = PyUnicode_GET_LENGTH(string);
     Cut cut;
-    int status = start_cut(&cut, PyUnicode_DATA(string), PyUnicode_KIND(string), length);
-    PyThreadState *state = length >= LONG_TEXT ? PyEval_SaveThread() : NULL;
-    if (!status) status = score_cut(&plan, &cut);
-    if (state) PyEval_RestoreThread(state);
-    PyObject *gaps = status ? PyErr_NoMemory() : read_gaps(&cut, string, NULL);
+    PyObject *gaps = NULL;
+    if (!start_cut_of(&cut, string)) {
+        PyThreadState *state = cut.text.length >= LONG_TEXT ? PyEval_SaveThread() : NULL;
+        const int status = score_cut(&plan, &cut);
+        if (state) PyEval_RestoreThread(state);
+        gaps = status ? PyErr_NoMemory() : read_gaps(&cut, string, NULL);
+    }
     free_cut(&cut);
     return gaps;
 }

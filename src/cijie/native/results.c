@@ -4,24 +4,30 @@
 
 #include <structmember.h>
 
-/* A Token's slots are filled directly: its own __init__ would take longer than the cut. */
-enum { TOKEN_TEXT, TOKEN_START, TOKEN_END, TOKEN_CONFIDENCE, N_FIELDS };
-static PyTypeObject *token_type;
-static Py_ssize_t field_offsets[N_FIELDS];
+/* A token's slots are filled directly: its own __init__ would take longer than the cut. */
+enum { TOKEN_TEXT, TOKEN_START, TOKEN_END, TOKEN_LAST, N_FIELDS };
+typedef struct {
+    PyTypeObject *type;
+    Py_ssize_t offsets[N_FIELDS];
+} Slots;
+static Slots token_slots, tagged_slots;
 
-int prepare_results(void) {
-    static const char *const names[N_FIELDS] = {"text", "start", "end", "confidence"};
-    PyObject *type = imported("cijie.text.tokens", "Token");
-    if (!type) return -1;
+static int find_slots(Slots *slots, const char *type_name, const char *last_name) {
+    const char *const names[N_FIELDS] = {"text", "start", "end", last_name};
+    PyObject *type = imported("cijie.text.tokens", type_name);
+    if (!(slots->type = (PyTypeObject *)type)) return -1;
     for (int i = 0; i < N_FIELDS; i++) {
         PyObject *slot = PyObject_GetAttrString(type, names[i]);
         if (!slot) return -1;
-        if (!Py_IS_TYPE(slot, &PyMemberDescr_Type)) return refuse("Token must have slots");
-        field_offsets[i] = ((PyMemberDescrObject *)slot)->d_member->offset;
+        if (!Py_IS_TYPE(slot, &PyMemberDescr_Type)) return refuse("a token must have slots");
+        slots->offsets[i] = ((PyMemberDescrObject *)slot)->d_member->offset;
         Py_DECREF(slot);
     }
-    token_type = (PyTypeObject *)type;
     return 0;
+}
+
+int prepare_results(void) {
+    return find_slots(&token_slots, "Token", "confidence") || find_slots(&tagged_slots, "TaggedToken", "tag");
 }
 
 INLINE PyObject *make_word(const Cut *cut, PyObject *string, Span span) {
@@ -64,35 +70,46 @@ PyObject *read_gaps(const Cut *cut, PyObject *Py_UNUSED(string), void *Py_UNUSED
 
 PyObject *read_words(const Cut *cut, PyObject *string, void *Py_UNUSED(unused)) {
     PyObject *list = PyList_New(cut->tokens.n);
-    for (Index i = 0; list && i < cut->tokens.n; i++) {
-        PyObject *word = make_word(cut, string, cut->tokens.items[i]);
-        if (word) PyList_SET_ITEM(list, i, word);
-        else Py_CLEAR(list);
-    }
+    for (Index i = 0; list && i < cut->tokens.n; i++)
+        list = with_item(list, i, make_word(cut, string, cut->tokens.items[i]));
     return list;
 }
 
-PyObject *read_tokens(const Cut *cut, PyObject *string, void *calibration) {
-#define FIELD(token, field) (*(PyObject **)((char *)(token) + field_offsets[field]))
-    const double *fitted = calibration;
+INLINE PyObject *make_tokens(const Cut *cut, PyObject *string, const Slots *slots,
+                             PyObject *(*make_last)(const Cut *, Index, void *), void *context) {
+#define FIELD(token, field) (*(PyObject **)((char *)(token) + slots->offsets[field]))
     PyObject *list = PyList_New(cut->tokens.n), *previous = NULL;
     for (Index i = 0; list && i < cut->tokens.n; i++) {
         const Span span = cut->tokens.items[i];
+        PyObject *last = make_last(cut, i, context);
         /* Strings and numbers form no cycles, so the collector is never told of a token. */
-        PyObject *token = PyObject_GC_New(PyObject, token_type);
-        if (!token) return Py_DECREF(list), NULL;
+        PyObject *token = last ? PyObject_GC_New(PyObject, slots->type) : NULL;
+        if (!token) return Py_XDECREF(last), Py_DECREF(list), NULL;
         const int follows = i && cut->tokens.items[i - 1].end == span.start;
         FIELD(token, TOKEN_TEXT) = make_word(cut, string, span);
         FIELD(token, TOKEN_START) =
             follows ? Py_NewRef(FIELD(previous, TOKEN_END)) : PyLong_FromLong(span.start);
         FIELD(token, TOKEN_END) = PyLong_FromLong(span.end);
-        FIELD(token, TOKEN_CONFIDENCE) =
-            fitted ? PyFloat_FromDouble(confidence(cut->gaps, span, fitted[0], fitted[1]))
-                   : Py_NewRef(Py_None);
+        FIELD(token, TOKEN_LAST) = last;
         PyList_SET_ITEM(list, i, previous = token);
         for (int field = 0; list && field < N_FIELDS; field++)
             if (!FIELD(token, field)) Py_CLEAR(list);
     }
     return list;
 #undef FIELD
+}
+
+static PyObject *make_confidence(const Cut *cut, Index i, void *calibration) {
+    const double *fitted = calibration;
+    if (!fitted) Py_RETURN_NONE;
+    return PyFloat_FromDouble(confidence(cut->gaps, cut->tokens.items[i], fitted[0], fitted[1]));
+}
+
+PyObject *read_tokens(const Cut *cut, PyObject *string, void *calibration) {
+    return make_tokens(cut, string, &token_slots, make_confidence, calibration);
+}
+
+PyObject *read_tagged(const Cut *cut, PyObject *string, PyObject *(*name_tag)(const Cut *, Index, void *),
+                      void *context) {
+    return make_tokens(cut, string, &tagged_slots, name_tag, context);
 }

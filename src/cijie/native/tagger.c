@@ -1,63 +1,30 @@
-/* CompiledTagger: a tagger over the buffers of its tensors. Twin: models/tagger/reference.py. */
+/* CompiledTagger: a tagger of a Stored, on one processor path. Twin: models/tagger/reference.py. */
 
 #include "binding.h"
 
-#include <structmember.h>
-
 #include "tagger.h"
-
-enum { TAGGED_TEXT, TAGGED_START, TAGGED_END, TAGGED_TAG, N_TAGGED_FIELDS };
 
 typedef struct {
     PyObject_HEAD
-    Py_buffer buffers[N_TAGGER_TENSORS];
+    PyObject *stored;
     Tagger tagger;
-    /* As with a Token, the slots of a TaggedToken are filled directly. */
-    PyObject *token_type;
-    Py_ssize_t offsets[N_TAGGED_FIELDS];
 } TaggerObject;
 
-static int find_slots(TaggerObject *self) {
-    static const char *const names[N_TAGGED_FIELDS] = {"text", "start", "end", "tag"};
-    self->token_type = imported("cijie.text.tokens", "TaggedToken");
-    for (int i = 0; self->token_type && i < N_TAGGED_FIELDS; i++) {
-        PyObject *slot = PyObject_GetAttrString(self->token_type, names[i]);
-        if (!slot) return -1;
-        if (!Py_IS_TYPE(slot, &PyMemberDescr_Type)) return refuse("TaggedToken must have slots");
-        self->offsets[i] = ((PyMemberDescrObject *)slot)->d_member->offset;
-        Py_DECREF(slot);
-    }
-    return self->token_type ? 0 : -1;
-}
-
-static int configure(TaggerObject *self, PyObject *args) {
-    PyObject *buffers;
-    int width;
-    const char *instructions;
-    if (!PyArg_ParseTuple(args, "O!is", &PyTuple_Type, &buffers, &width, &instructions)) return -1;
-    if (PyTuple_GET_SIZE(buffers) != N_TAGGER_TENSORS) return refuse("wrong number of buffers");
-    Tensor tensors[N_TAGGER_TENSORS];
-    for (int i = 0; i < N_TAGGER_TENSORS; i++) {
-        if (PyObject_GetBuffer(PyTuple_GET_ITEM(buffers, i), self->buffers + i, PyBUF_SIMPLE)) return -1;
-        tensors[i] = (Tensor){self->buffers[i].buf, self->buffers[i].len};
-    }
-    const Path *paths[MAX_PATHS];
-    for (int i = usable_paths(paths); i--;)
-        if (!strcmp(paths[i]->name, instructions))
-            return prepare_tagger(&self->tagger, tensors, width, paths[i]) ? PyErr_NoMemory(), -1 : 0;
-    return refuse("this processor lacks those instructions");
-}
-
 static PyObject *tagger_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords)) {
-    TaggerObject *self = (TaggerObject *)type->tp_alloc(type, 0);
-    if (self && (configure(self, args) || find_slots(self))) Py_CLEAR(self);
+    StoredObject *stored;
+    const char *instructions;
+    if (!PyArg_ParseTuple(args, "O!s", &stored_type, &stored, &instructions)) return NULL;
+    const Path *path = find_path(instructions);
+    TaggerObject *self = path ? (TaggerObject *)type->tp_alloc(type, 0) : NULL;
+    if (!self) return NULL;
+    self->stored = Py_NewRef(stored);
+    if (refuse_model(stored, prepare_tagger(&self->tagger, &stored->stored, path))) Py_CLEAR(self);
     return (PyObject *)self;
 }
 
 static void tagger_dealloc(TaggerObject *self) {
-    for (int i = 0; i < N_TAGGER_TENSORS; i++) PyBuffer_Release(self->buffers + i);
     free_tagger(&self->tagger);
-    Py_XDECREF(self->token_type);
+    Py_XDECREF(self->stored);
     Py_TYPE(self)->tp_free(self);
 }
 
@@ -68,9 +35,7 @@ static int check_tagset(const TaggerObject *self, int tagset) {
 /* Lay the words end to end in `cut`, as its text and its words. */
 static int take_words(PyObject *words, Cut *cut) {
     PyObject *nothing = PyUnicode_New(0, 0), *text = nothing ? PyUnicode_Join(nothing, words) : NULL;
-    int status = text ? check_text(text) : -1;
-    if (!status && start_cut(cut, PyUnicode_DATA(text), PyUnicode_KIND(text), PyUnicode_GET_LENGTH(text)))
-        PyErr_NoMemory(), status = -1;
+    int status = text ? start_cut_of(cut, text) : -1;
     for (Py_ssize_t i = 0, at = 0; !status && i < PyTuple_GET_SIZE(words); i++) {
         const Py_ssize_t length = PyUnicode_GET_LENGTH(PyTuple_GET_ITEM(words, i));
         if (!length) status = refuse("a word is empty");
@@ -112,7 +77,8 @@ static int tag_step(Cut *cut, void *context) {
                      cut->words.n, cut->result);
 }
 
-static PyObject *name_tag(const Request *request, const Cut *cut, Index i) {
+static PyObject *name_tag(const Cut *cut, Index i, void *context) {
+    const Request *request = context;
     if (cut->plan->n_layers) {
         PyObject *own = entry_tag(cut, cut->words.items[i]);
         if (own && own != Py_None) Py_SETREF(own, PyObject_CallOneArg(request->convert, own));
@@ -122,32 +88,8 @@ static PyObject *name_tag(const Request *request, const Cut *cut, Index i) {
     return Py_XNewRef(PyTuple_GetItem(request->names, ((const uint8_t *)cut->result)[i]));
 }
 
-static PyObject *read_tagged(const Cut *cut, PyObject *string, void *context) {
-#define FIELD(token, field) (*(PyObject **)((char *)(token) + request->owner->offsets[field]))
-    const Request *request = context;
-    PyObject *list = PyList_New(cut->words.n), *previous = NULL;
-    for (Index i = 0; list && i < cut->words.n; i++) {
-        const Span span = cut->words.items[i];
-        PyObject *tag = name_tag(request, cut, i);
-        /* Strings and numbers form no cycles, so the collector is never told of a token. */
-        PyObject *token = tag ? PyObject_GC_New(PyObject, (PyTypeObject *)request->owner->token_type) : NULL;
-        if (!token) {
-            Py_XDECREF(tag);
-            Py_DECREF(list);
-            return NULL;
-        }
-        const int follows = i && cut->words.items[i - 1].end == span.start;
-        FIELD(token, TAGGED_TAG) = tag;
-        FIELD(token, TAGGED_TEXT) = substring(cut, string, span);
-        FIELD(token, TAGGED_START) =
-            follows ? Py_NewRef(FIELD(previous, TAGGED_END)) : PyLong_FromLong(span.start);
-        FIELD(token, TAGGED_END) = PyLong_FromLong(span.end);
-        PyList_SET_ITEM(list, i, previous = token);
-        for (int field = 0; list && field < N_TAGGED_FIELDS; field++)
-            if (!FIELD(token, field)) Py_CLEAR(list);
-    }
-    return list;
-#undef FIELD
+static PyObject *read_tags(const Cut *cut, PyObject *string, void *request) {
+    return read_tagged(cut, string, name_tag, request);
 }
 
 static PyObject *tag_texts(TaggerObject *self, PyObject *args) {
@@ -157,8 +99,20 @@ static PyObject *tag_texts(TaggerObject *self, PyObject *args) {
                           &request.names, &request.convert) ||
         check_tagset(self, request.tagset))
         return NULL;
-    return run_job_on_all(cutter, texts, &(Job){.step = tag_step, .read = read_tagged, .context = &request});
+    return run_job_on_all(cutter, texts, &(Job){.step = tag_step, .read = read_tags, .context = &request});
 }
+
+static PyObject *convert(PyObject *Py_UNUSED(module), PyObject *args) {
+    const char *tagset;
+    PyObject *tag;
+    Py_UCS4 *points = PyArg_ParseTuple(args, "sU", &tagset, &tag) ? PyUnicode_AsUCS4Copy(tag) : NULL;
+    if (!points) return NULL;
+    const char *name = convert_tag(tagset, (Text){points, PyUnicode_GET_LENGTH(tag)});
+    PyMem_Free(points);
+    return name == ITS_OWN_TAG ? Py_NewRef(tag) : Py_BuildValue("z", name);
+}
+
+PyMethodDef tag_functions[] = {{"convert_tag", convert, METH_VARARGS, NULL}, {0}};
 
 static PyMethodDef methods[] = {
     {"tag_words", (PyCFunction)tag_given_words, METH_VARARGS, NULL},

@@ -1,8 +1,14 @@
-/* `terms` and `locate_terms`. Twin: text/terms.py. */
+/* `terms`, `locate_terms` and `find_atoms`. Twin: text/terms.py. */
 
 #include "binding.h"
 
 #include "terms.h"
+
+static PyObject *term_type, *atom_type;
+
+int prepare_terms(void) {
+    return (term_type = imported("cijie.text.tokens", "Term")) && (atom_type = imported("cijie.text.tokens", "Atom")) ? 0 : -1;
+}
 
 INLINE PyObject *make_text(const Cut *cut, PyObject *string, const Term *term) {
     const uint32_t *points = term->points;
@@ -22,8 +28,7 @@ static PyObject *read_texts(const Cut *cut, PyObject *string, void *Py_UNUSED(co
     for (Index i = 0; list && i < cut->n_results; i++) {
         const int repeats = i && terms[i].points == terms[i - 1].points && terms[i].length == terms[i - 1].length;
         text = repeats ? Py_NewRef(text) : make_text(cut, string, terms + i);
-        if (text) PyList_SET_ITEM(list, i, text);
-        else Py_CLEAR(list);
+        list = with_item(list, i, text);
     }
     return list;
 }
@@ -39,29 +44,61 @@ static PyObject *make_term(PyTypeObject *type, PyObject *text, const Term *found
 }
 
 static PyObject *read_terms(const Cut *cut, PyObject *string, void *context) {
-    PyObject *type = imported("cijie.text.tokens", "Term");
-    PyObject *list = type ? read_texts(cut, string, context) : NULL;
+    PyObject *list = read_texts(cut, string, context);
     for (Index i = 0; list && i < cut->n_results; i++) {
-        PyObject *term = make_term((PyTypeObject *)type, PyList_GET_ITEM(list, i), (Term *)cut->result + i);
+        PyObject *term = make_term((PyTypeObject *)term_type, PyList_GET_ITEM(list, i), (Term *)cut->result + i);
         if (!term || PyList_SetItem(list, i, term)) Py_CLEAR(list);
     }
-    Py_XDECREF(type);
     return list;
 }
 
-static PyObject *run(PyObject *const *args, Py_ssize_t n_args, Job job) {
-    Folding folding = {.version = TERMS_VERSION};
-    if (n_args == 4 ? !PyArg_Parse(args[3], "i", &folding.version) : check_count(n_args, 3)) return NULL;
-    if (folding.version < 1 || folding.version > TERMS_VERSION) return refuse("no such version"), NULL;
-    if ((folding.folds_script = PyObject_IsTrue(args[2])) < 0) return NULL;
-    job.context = &folding;
-    return run_job(args[0], args[1], &job);
+static PyObject *read_atoms(const Cut *cut, PyObject *string) {
+    const Term *terms = cut->result;
+    PyObject *texts = read_texts(cut, string, NULL);
+    PyObject *list = texts ? PyList_New(cut->n_results ? terms[cut->n_results - 1].position + 1 : 0) : NULL;
+    for (Index i = 0, end = 1; list && i < cut->n_results; i = end++) {
+        while (end < cut->n_results && terms[end].position == terms[i].position) end++;
+        list = with_item(list, terms[i].position,
+                         PyObject_CallFunction(atom_type, "OiiON", PyList_GET_ITEM(texts, i), terms[i].source.start,
+                                               terms[i].source.end, terms[i].kind == CIJIE_IDEOGRAPH ? Py_True : Py_False,
+                                               PyList_GetSlice(texts, i + 1, end)));
+    }
+    Py_XDECREF(texts);
+    return list;
 }
 
-PyObject *terms(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t n_args) {
-    return run(args, n_args, (Job){.is_search = 1, .step = find_terms, .read = read_texts});
+/* From the arguments `fold_script` and, if it is there, `version`. */
+static int take_folding(PyObject *const *args, Py_ssize_t n_args, int n_before, Folding *folding) {
+    folding->version = TERMS_VERSION;
+    if (n_args == n_before + 2 ? !PyArg_Parse(args[n_before + 1], "i", &folding->version)
+                               : check_count(n_args, n_before + 1))
+        return -1;
+    if (folding->version < 1 || folding->version > TERMS_VERSION) return refuse("no such version");
+    return (folding->folds_script = PyObject_IsTrue(args[n_before])) < 0 ? -1 : 0;
 }
 
-PyObject *locate_terms(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t n_args) {
-    return run(args, n_args, (Job){.is_search = 1, .step = find_terms, .read = read_terms});
+static PyObject *terms(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t n_args) {
+    Folding folding;
+    if (take_folding(args, n_args, 2, &folding)) return NULL;
+    return run_job(args[0], args[1], &(Job){1, find_terms, read_texts, &folding});
 }
+
+static PyObject *locate_terms(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t n_args) {
+    Folding folding;
+    if (take_folding(args, n_args, 2, &folding)) return NULL;
+    return run_job(args[0], args[1], &(Job){1, find_terms, read_terms, &folding});
+}
+
+static PyObject *atoms(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t n_args) {
+    Folding folding;
+    Cut cut;
+    if (take_folding(args, n_args, 1, &folding)) return NULL;
+    PyObject *list = start_cut_of(&cut, args[0])  ? NULL
+                     : find_atoms(&cut, &folding) ? PyErr_NoMemory()
+                                                  : read_atoms(&cut, args[0]);
+    free_cut(&cut);
+    return list;
+}
+
+PyMethodDef term_functions[] = {
+    FAST_CALL("terms", terms), FAST_CALL("locate_terms", locate_terms), FAST_CALL("find_atoms", atoms), {0}};

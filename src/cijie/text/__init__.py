@@ -1,1 +1,1 @@
-"""Text before and after the model: units, rules and tokens."""
+"""What Python shares with the core: tokens, gap scores, units and dictionary entries."""

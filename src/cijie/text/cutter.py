@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from reference.confidence import confidence as confidence_of
+from reference.dictionary import Dictionary
+from reference.gaps import keep_whole, spans
+from reference.kinds import RADICALS
+
 from cijie.text.confidence import Calibration
-from cijie.text.confidence import confidence as confidence_of
-from cijie.text.dictionary import Dictionary
-from cijie.text.gaps import Scorer, Span, keep_whole, spans
-from cijie.text.kinds import RADICALS
+from cijie.text.gaps import Scorer, Span
 from cijie.text.matching import apply_dictionaries
 from cijie.text.rules import apply_rules
 from cijie.text.search import with_inner_words

@@ -3,13 +3,10 @@
 import hashlib
 import json
 
-from cijie.text.folds import TABLE
-from cijie.text.kinds import UNICODE_VERSION
-from cijie.text.rules import RULES_VERSION
-from cijie.text.terms import TERMS_VERSION
+from cijie.native._core import RULES_VERSION, TERMS_VERSION, UNICODE_VERSION
 
 
 def fingerprint_terms(*settings: object) -> str:
     """A digest of these settings, which JSON can hold, and of this release's rules and tables."""
     everything = json.dumps([RULES_VERSION, UNICODE_VERSION, TERMS_VERSION, *settings])
-    return hashlib.sha256(everything.encode() + TABLE).hexdigest()[:16]
+    return hashlib.sha256(everything.encode()).hexdigest()[:16]

@@ -15,8 +15,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-TABLE = Path(__file__).with_name("folds.json").read_bytes().strip()
-_table = json.loads(TABLE)
+_table = json.loads(Path(__file__).with_name("folds.json").read_bytes())
 _kinds = json.loads(Path(__file__).with_name("kinds.json").read_bytes())
 
 _MENDED_CLASSES = {"m": "\u200b", "=": "-‐‑－﹣", "h": _kinds["radicals"]}

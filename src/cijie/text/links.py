@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from reference.kinds import FAMILIES
+
 from cijie.text.gaps import Span
-from cijie.text.kinds import FAMILIES
 
 NARROWED_SIGNS = "./@-_%=&#+"
 """Other full-width marks (，；！？（）～) also end clauses, so they end a link."""

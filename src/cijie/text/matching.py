@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from cijie.text.dictionary import FIRM, HARD, SOFT, Dictionary
+from reference.dictionary import Dictionary
+from reference.kinds import KINDS
+
+from cijie.text.dictionary import FIRM, HARD, SOFT
 from cijie.text.gaps import CUT, JOIN, SCORE_SCALE, Span
-from cijie.text.kinds import KINDS
 
 # A soft entry yields where the model gives these log-odds against a cut at its edge, or for a cut
 # inside it. Chosen on dev with benchmarks/dictionary.py.

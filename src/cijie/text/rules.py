@@ -2,12 +2,11 @@
 
 import re
 
-from cijie.text.gaps import CUT, JOIN, keep_whole
-from cijie.text.kinds import FAMILIES
-from cijie.text.links import find_links, narrowed
+from reference.gaps import keep_whole
+from reference.kinds import FAMILIES
 
-RULES_VERSION = 3
-"""Goes up with any change to units, rules or matching that can change a cut."""
+from cijie.text.gaps import CUT, JOIN
+from cijie.text.links import find_links, narrowed
 
 # Two families (see kinds.py) that meet are cut apart or joined.
 CUT_PAIRS = (

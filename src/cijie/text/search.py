@@ -4,8 +4,10 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from cijie.text.dictionary import Dictionary
-from cijie.text.gaps import SCORE_SCALE, Span, spans
+from reference.dictionary import Dictionary
+from reference.gaps import spans
+
+from cijie.text.gaps import SCORE_SCALE, Span
 from cijie.text.matching import entries_at
 
 MAX_INNER_ENTRIES = 4

@@ -10,13 +10,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from cijie.engine import TERMS_VERSION
 from cijie.text.cutter import Cut, Cutter
 from cijie.text.folds import FOLDS
 from cijie.text.gaps import SCORE_SCALE
 from cijie.text.tokens import Term
 
-TERMS_VERSION = 2
-"""Goes up with any change that can change a term. Stored indexes need the earlier ones' atoms."""
 MAX_TERM_CHARACTERS = 64
 SURE_CUT = 5 * SCORE_SCALE
 """Two neighbours make a term unless the model gives more than these log-odds for a cut."""

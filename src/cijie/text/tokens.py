@@ -1,7 +1,7 @@
-"""What `Segmenter.tokenize` and `Segmenter.locate_terms` return."""
+"""The objects that the core makes."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,3 +33,29 @@ class TaggedToken:
     start: int
     end: int
     tag: str
+
+
+class Atom(NamedTuple):
+    """An ideograph, a run of letters or a number: the terms that no model has a say in."""
+
+    text: str
+    start: int
+    end: int
+    is_ideograph: bool
+    others: list[str]
+    """What else an index holds at its position: its parts, and its code with the next atom."""
+
+
+class TaggedWord(str):
+    """An entry with a part of speech, which the tagger prefers to its own."""
+
+    __slots__ = ("tag",)
+    tag: str
+
+    def __new__(cls, word: str, tag: str) -> Self:
+        self = str.__new__(cls, word)
+        self.tag = tag
+        return self
+
+    def __reduce__(self) -> tuple[type[Self], tuple[str, str]]:
+        return type(self), (str(self), self.tag)

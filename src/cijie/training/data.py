@@ -17,13 +17,14 @@ from cijie.corpus.folders import visible_entries
 from cijie.dictionaries.reading import read_rows
 from cijie.errors import CijieError
 from cijie.files import read_lines
+from cijie.native import _core
 from cijie.training.named_corpus import AnyCorpus, learned_files
 from cijie.training.recipe import Lists, Recipe, WindowRecipe
 
 Sentences = list[list[str]]
 Line = TypeVar("Line")
 
-MAX_CRITERIA = 64
+MAX_CRITERIA = _core.MAX_CRITERIA
 
 
 class WordList(NamedTuple):

@@ -7,10 +7,9 @@ from typing import Any
 
 import cijie.jieba
 from cijie import Segmenter, Term
-from cijie.engine import locate_terms
+from cijie.engine import TERMS_VERSION, find_atoms, locate_terms
 from cijie.extras import require
 from cijie.jieba.analyse.tfidf import ENGLISH_STOP_WORDS
-from cijie.text.terms import TERMS_VERSION, find_atoms, joined
 
 require("whoosh", "whoosh")
 
@@ -91,9 +90,9 @@ def _chain(text: str, version: int) -> list[Term]:
     chain = []
     for position, (atom, after) in enumerate(pairwise([*find_atoms(text, True, version), None])):
         assert atom
-        is_pair = after and atom.kind == after.kind == "h" and atom.end == after.start
-        atoms = [atom, after] if after and is_pair else [atom]
-        chain.append(Term(joined(atoms), atom.start, atoms[-1].end, position))
+        if after and atom.is_ideograph and after.is_ideograph and atom.end == after.start:
+            atom = atom._replace(text=atom.text + after.text, end=after.end)
+        chain.append(Term(atom.text, atom.start, atom.end, position))
     return chain
 
 

@@ -60,7 +60,7 @@ class BertScorer:
         self._session = make_session(weights)
         if self._settings.has_helper:
             helper = read_window_weights(stored)
-            self._helper = engine.window_net(helper)
+            self._helper = engine.window_net(stored)
             self._helper_ids = id_table(helper.vocabulary.numpy())
             self._lexicon = Table(helper.lexicon_pilots.numpy(), helper.lexicon_records.numpy())
 

@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cijie.models.bert.quantization import BLOCK, Matrix
-from cijie.models.store import StoredModel, damaged
+from cijie.models.store import StoredModel, Tensor, damaged
 from cijie.models.window.weights import (
     N_LENGTHS,
     N_ROLES,
     N_STANDINGS,
-    check_vocabulary,
     read_window_weights,
 )
 
@@ -78,10 +77,10 @@ def read_bert_weights(stored: StoredModel) -> BertWeights:
 
     def matrix(name: str, n_rows: int | None, n_columns: int) -> Matrix:
         if settings.weight_bits == 32:
-            return Matrix(stored.tensor(f"bert.{name}", "F32", n_rows, n_columns).numpy())
+            return Matrix(_tensor(stored, f"bert.{name}", "F32", n_rows, n_columns).numpy())
         n_bytes = BLOCK * settings.weight_bits // 8
-        codes = stored.tensor(f"bert.{name}", "U8", n_rows, n_columns // BLOCK, n_bytes)
-        scales = stored.tensor(f"bert.{name}.scales", "F16", *codes.shape[:2])
+        codes = _tensor(stored, f"bert.{name}", "U8", n_rows, n_columns // BLOCK, n_bytes)
+        scales = _tensor(stored, f"bert.{name}.scales", "F16", *codes.shape[:2])
         return Matrix(codes.numpy(), scales.numpy())
 
     matrices = {f"{name}.weight": matrix(f"{name}.weight", *size) for name, size in linears.items()}
@@ -105,11 +104,30 @@ def read_bert_weights(stored: StoredModel) -> BertWeights:
     if settings.has_helper:
         n_features = n_word_features(read_window_weights(stored).n_banks)
         shapes |= {"word_rows": (n_features, width), "criterion_rows": (n_criteria, width)}
-    floats = {name: stored.tensor(f"bert.{name}", "F32", *s).numpy() for name, s in shapes.items()}
-    vocabulary = stored.tensor("bert.vocabulary", "U32", None, 2)
+    floats = {
+        name: _tensor(stored, f"bert.{name}", "F32", *s).numpy() for name, s in shapes.items()
+    }
+    vocabulary = _tensor(stored, "bert.vocabulary", "U32", None, 2).numpy()
     n_ids = len(matrices[CHARACTERS].values)
-    check_vocabulary(stored, vocabulary, n_ids if n_ids > SEP_ID else 0)
-    return BertWeights(settings, vocabulary.numpy(), matrices, floats)
+    if (
+        not len(vocabulary)
+        or not SEP_ID < n_ids <= 1 << 16
+        or (vocabulary >= (0x110000, n_ids)).any()
+    ):
+        raise damaged(stored.folder, "the vocabulary is out of range")
+    return BertWeights(settings, vocabulary, matrices, floats)
+
+
+def _tensor(stored: StoredModel, name: str, dtype: str, *shape: int | None) -> Tensor:
+    """The named tensor, checked against a type and a shape in which None is any size."""
+    tensor = stored.tensors.get(name)
+    if (
+        tensor is None
+        or (tensor.dtype, len(tensor.shape)) != (dtype, len(shape))
+        or any(wanted not in (None, size) for wanted, size in zip(shape, tensor.shape, strict=True))
+    ):
+        raise damaged(stored.folder, f"the tensor {name} is missing or has the wrong type or shape")
+    return tensor
 
 
 def _read_settings(stored: StoredModel) -> BertSettings:

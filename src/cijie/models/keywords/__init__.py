@@ -1,1 +1,1 @@
-"""The keyword ranker: its stored statistics and weights, and its reference."""
+"""The keyword ranker: its stored statistics, and what happens before and after it."""

@@ -21,4 +21,3 @@ _TAGS = {
 CLASS_NAMES = tuple(_TAGS)
 CLASS_OF_TAG = {tag: number for number, tags in enumerate(_TAGS.values()) for tag in tags.split()}
 """A dictionary's tag that is not here makes a noun."""
-LATIN_CLASS, NUMBER_CLASS, FUNCTION_CLASS, MARK_CLASS = 4, 12, 14, 15

@@ -5,28 +5,17 @@ from array import array
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from cijie import engine
 from cijie.models.companions import stamp
 from cijie.models.keywords.classes import CLASS_OF_TAG
-from cijie.models.keywords.weights import (
-    STOP_RARITY,
-    OwnWords,
-    fold_map,
-    key_of,
-    read_keyword_weights,
-    stored_rarity,
-)
+from cijie.models.keywords.weights import STOP_RARITY, OwnWords, key_of, stored_rarity
 from cijie.models.store import read_model
+from cijie.native._core import CompiledRanker
 
 
 class KeywordModel:
     def __init__(self, folder: Path) -> None:
-        self._weights = read_keyword_weights(read_model(folder))
-        self.ranker = engine.keyword_ranker(self._weights, CLASS_OF_TAG)
-
-    @functools.cached_property
-    def _folds(self) -> dict[int, int]:
-        return fold_map(self._weights.folds)
+        self.ranker = CompiledRanker(read_model(folder).core, CLASS_OF_TAG)
+        self._folds = self.ranker.folds()
 
     def fold(self, text: str) -> str:
         """Narrow, lower-case and Simplified, as the ranker compares words."""

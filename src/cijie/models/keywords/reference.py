@@ -5,25 +5,27 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cijie.models.keywords.classes import FUNCTION_CLASS, LATIN_CLASS, MARK_CLASS, NUMBER_CLASS
+from reference.kinds import RADICALS
+
+from cijie.models.keywords.classes import CLASS_NAMES
 from cijie.models.keywords.weights import (
     PHRASE_BUCKETS,
     RARITY_SCALE,
     STOP_RARITY,
     TERM_PROBES,
     WORD_WEIGHT_SCALE,
-    KeywordWeights,
     OwnWords,
-    fold_map,
     key_of,
 )
+from cijie.models.store import StoredModel
 from cijie.text.gaps import Span
 from cijie.text.tokens import TaggedToken
 
 PHRASE_WORDS, PHRASE_CHARACTERS = 4, 32
 """The most that a phrase may have."""
-
-NO_OWN_WORDS = b"", b""
+LATIN_CLASS, NUMBER_CLASS, FUNCTION_CLASS, MARK_CLASS = map(
+    CLASS_NAMES.index, ("latin", "number", "function word", "mark")
+)
 
 
 class Features(NamedTuple):
@@ -84,12 +86,13 @@ class _Phrase:
 
 
 class ReferenceRanker:
-    def __init__(self, weights: KeywordWeights, classes: dict[str, int]) -> None:
-        self._classes, self._folds = classes, fold_map(weights.folds)
-        self._keys = _as_keys(weights.keys.data)
-        self._words = weights.words.data
-        self._terms = weights.terms.data
-        self._weights = memoryview(weights.weights.data).cast("h")
+    def __init__(self, stored: StoredModel, classes: dict[str, int]) -> None:
+        tensors = {name.removeprefix("keywords."): t for name, t in stored.tensors.items()}
+        folds = dict(tensors["folds"].numpy().tolist())
+        self._folds = folds | {r: folds.get(i, i) for r, i in RADICALS.items() if i <= 0xFFFF}
+        self._classes, self._keys = classes, _as_keys(tensors["keys"].data)
+        self._words, self._terms = tensors["words"].data, tensors["terms"].data
+        self._weights = tensors["weights"].data.cast("h")
 
     def rarities(self, words: Sequence[str], /) -> bytes:
         rows = (_find(self._keys, word.translate(self._folds)) for word in words)

@@ -8,8 +8,7 @@ from cijie import engine
 from cijie.errors import CijieError
 from cijie.models.companions import stamp
 from cijie.models.store import read_model
-from cijie.models.tagger.tagsets import entry_tag
-from cijie.models.tagger.weights import read_tagger_weights
+from cijie.native._core import CompiledTagger, convert_tag
 from cijie.text.tokens import TaggedToken
 
 _Choice = tuple[int, tuple[str, ...], Callable[[str], str | None]]
@@ -17,11 +16,12 @@ _Choice = tuple[int, tuple[str, ...], Callable[[str], str | None]]
 
 class Tagger:
     def __init__(self, folder: Path) -> None:
-        weights, tags = read_tagger_weights(read_model(folder))
-        self._net = engine.tagger_net(weights)
+        stored = read_model(folder)
+        self._net = CompiledTagger(stored.core, engine.INSTRUCTIONS[-1])
+        tags = {name: tuple(stored.config["tags"][name]) for name in stored.config["criteria"]}
         self.tagsets = tuple(tags)
         self._choices: dict[str | None, _Choice] = {
-            name: (index, tags[name], functools.lru_cache(1024)(functools.partial(entry_tag, name)))
+            name: (index, tags[name], functools.partial(convert_tag, name))
             for index, name in enumerate(tags)
         }
         self._choices[None] = self._choices[self.tagsets[0]]

@@ -1,58 +1,26 @@
 """The tagger's arithmetic, in NumPy. native/tagger.c is its compiled twin."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from types import SimpleNamespace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cijie.models.tagger.weights import TAGGER_LENGTHS, TAGGER_POINTS, Kind, TaggerWeights
-from cijie.models.window.lookup import Indices, Keys, extend_keys, scale_down, slots_under
+from cijie.models.store import StoredModel
+from cijie.models.tagger.tagsets import KNOWN_TAGS, PKU, UPOS, counterparts, normal_tag
+from cijie.models.window.lookup import scale_down, slots_under
 from cijie.text.cutter import Cut, Cutter
-from cijie.text.kinds import RADICALS
 from cijie.text.tokens import TaggedToken
+from cijie.training.tagger.spelling import EDGE, PLACES, Spellings, spell
 
-EDGE = " "
-"""The word that stands before and after every line."""
-PLACES = [0, 1, 2, 2]
-"""The place of each of a spelling's characters."""
 _BLOCK_WORDS = 1 << 14
 
 
-class Spellings(NamedTuple):
-    """All that the tagger reads in each of some words."""
-
-    keys: Keys
-    kinds: Indices
-    lengths: Indices
-    """Less one, and capped."""
-    characters: Indices
-    """The ids of its first and last characters, and of the two next to those."""
-
-
-def spell(words: Sequence[str], id_of: NDArray[np.uint16], kind_of: NDArray[np.uint8]) -> Spellings:
-    text = "".join(words).translate(RADICALS)
-    points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
-    ids = np.where(points < TAGGER_POINTS, id_of[points % TAGGER_POINTS], Kind.SYMBOL).astype(
-        np.uint16
-    )
-    lengths = np.array([len(word) for word in words])
-    firsts = np.cumsum(lengths) - lengths
-    keys, going_on = np.ones(len(words), np.uint32), np.arange(len(words))
-    for at in range(lengths.max()):
-        going_on = going_on[lengths[going_on] > at]
-        keys[going_on] = extend_keys(keys[going_on], ids[firsts[going_on] + at])
-    lasts, step = firsts + lengths - 1, lengths > 1
-    characters = ids[np.column_stack([firsts, lasts, firsts + step, lasts - step])]
-    kinds = np.maximum.reduceat(kind_of[ids], firsts).astype(np.int64)
-    return Spellings(
-        keys, kinds, np.minimum(lengths, TAGGER_LENGTHS) - 1, characters.astype(np.int64)
-    )
-
-
 class ReferenceTagger:
-    def __init__(self, weights: TaggerWeights) -> None:
-        self._weights = weights
+    def __init__(self, stored: StoredModel) -> None:
+        arrays = {name.removeprefix("tagger."): t.numpy() for name, t in stored.tensors.items()}
+        lengths, ids = arrays["id_runs"].T
+        self._weights = weights = SimpleNamespace(ids=np.repeat(ids, lengths), **arrays)
         self._n_shared = weights.layers.shape[0] - weights.allowed.shape[0]
 
     def tag_texts(
@@ -99,26 +67,36 @@ class ReferenceTagger:
 
     def _tag_block(self, words: Sequence[str], reach: int, tagset: int) -> bytes:
         weights = self._weights
-        spellings = spell(words, weights.ids.numpy(), weights.kinds.numpy())
+        spellings = spell(words, weights.ids, weights.kinds)
         vectors = self._embed(spellings)
         for layer in [*range(self._n_shared), self._n_shared + tagset]:
             inputs = np.hstack([vectors[:-2], vectors[1:-1], vectors[2:]])
             # Floats hold these sums exactly, and multiply faster.
-            products = inputs.astype(np.float32) @ weights.layers.numpy()[layer].T
-            sums = products.astype(np.int32) + weights.biases.numpy()[layer]
+            products = inputs.astype(np.float32) @ weights.layers[layer].T
+            sums = products.astype(np.int32) + weights.biases[layer]
             vectors = (sums.astype(np.int16) >> 6).clip(0, 127)
-        allowed = weights.allowed.numpy()[tagset, spellings.kinds[reach:-reach]]
+        allowed = weights.allowed[tagset, spellings.kinds[reach:-reach]]
         return bytes(((vectors + 1) * allowed).argmax(axis=1).astype(np.uint8))
 
     def _embed(self, spellings: Spellings) -> NDArray[np.int16]:
         weights, keys = self._weights, spellings.keys
-        pilots, records = weights.pilots.numpy(), weights.records.numpy()
+        pilots, records = weights.pilots, weights.records
         checks, rows = records[
             slots_under(keys, pilots[scale_down(keys, len(pilots))], len(records))
         ].T
         ids = spellings.characters
-        ids = np.where(ids < weights.characters.shape[1], ids, weights.kinds.numpy()[ids])
-        sums: NDArray[np.int16] = weights.characters.numpy()[PLACES, ids].sum(1, dtype=np.int16)
-        sums += weights.words.numpy()[np.where(checks == keys & 0xFFFF, rows, 0)]
-        sums += weights.shapes.numpy()[spellings.kinds, spellings.lengths]
+        ids = np.where(ids < weights.characters.shape[1], ids, weights.kinds[ids])
+        sums: NDArray[np.int16] = weights.characters[PLACES, ids].sum(1, dtype=np.int16)
+        sums += weights.words[np.where(checks == keys & 0xFFFF, rows, 0)]
+        sums += weights.shapes[spellings.kinds, spellings.lengths]
         return sums.clip(0, 127)
+
+
+def convert_tag(tagset: str, tag: str) -> str | None:
+    """What a dictionary's tag stands for in a set. UPOS is closed, so it takes no new tag."""
+    if tagset == UPOS and tag.upper() not in KNOWN_TAGS[UPOS] - {"X"} and tag != "X":
+        return next(iter(counterparts(normal_tag(tag, PKU), PKU, UPOS)[0]), None)
+    if tagset == PKU and tag in KNOWN_TAGS[UPOS]:
+        likely = counterparts(tag, UPOS, PKU)[0]
+        return likely[0] if len(likely) == 1 else "nz"
+    return tag.upper() if tagset == UPOS else tag

@@ -146,13 +146,3 @@ def normal_tag(tag: str, tagset: str) -> str:
     if tagset == PKU:
         return {"w": "x", "nx": "eng"}.get(tag.lower(), tag.lower())
     return tag
-
-
-def entry_tag(tagset: str, tag: str) -> str | None:
-    """What a dictionary's tag stands for in a set. UPOS is closed, so it takes no new tag."""
-    if tagset == UPOS and tag.upper() not in KNOWN_TAGS[UPOS] - {"X"} and tag != "X":
-        return next(iter(counterparts(normal_tag(tag, PKU), PKU, UPOS)[0]), None)
-    if tagset == PKU and tag in KNOWN_TAGS[UPOS]:
-        likely = counterparts(tag, UPOS, PKU)[0]
-        return likely[0] if len(likely) == 1 else "nz"
-    return tag.upper() if tagset == UPOS else tag

@@ -14,14 +14,15 @@ from cijie.models.window.weights import (
     N_STANDINGS,
     UNKNOWN_ID,
 )
+from cijie.native import _core
 
 Ids = NDArray[np.uint16]
 Keys = NDArray[np.uint32]
 Indices = NDArray[np.int64]
 
-HAS_LONGER = 8
+HAS_LONGER = _core.HAS_LONGER
 """This bit of a lexicon record's first half-byte says that a longer entry starts the same."""
-SECOND_BANK = 128
+SECOND_BANK = _core.SECOND_BANK
 """This bit of its first byte adds N_STANDINGS to the shared standing."""
 
 

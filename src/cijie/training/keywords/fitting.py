@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, sparse
 
-from cijie.models.keywords.reference import Features
 from cijie.models.keywords.weights import PHRASE_BUCKETS, PHRASE_FEATURES
-from cijie.training.keywords.prior import prior_weights
+from cijie.training.keywords.prior import FEATURES, prior_weights
 
 Floats = NDArray[np.float64]
 _N_WEIGHTS = PHRASE_FEATURES * PHRASE_BUCKETS
@@ -53,7 +52,7 @@ def fit(
     sizes = [len(example.is_keyword) for example in examples]
     firsts = np.cumsum(sizes) - sizes
     n_keywords = np.array([example.is_keyword.sum() for example in examples])
-    is_ordered = np.isin(Features._fields, _ORDERED)[:, None]
+    is_ordered = np.isin(FEATURES, _ORDERED)[:, None]
 
     def expand(point: Floats) -> Floats:
         """The optimiser's point is scaled so that the pull on it is the same all round."""

@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cijie.models.keywords.classes import CLASS_NAMES
-from cijie.models.keywords.reference import Features
 from cijie.models.keywords.weights import PHRASE_BUCKETS
 
 STOP_WORDS = """
@@ -22,7 +21,8 @@ def _by_class(**weights: float) -> list[float]:
 _STEPS = np.arange(PHRASE_BUCKETS)
 # A piece of a longer phrase is poor, above all if it is the same piece every time.
 _VARIETY = [-0.7, 0, 0, 0, -1.8, 0, -0.5, 0.1]
-# Log-odds by bucket. The last of a row goes on to its end.
+# Log-odds by bucket. The last of a row goes on to its end. The features are in the order of
+# core/src/keywords.c, and tests/reference/keywords.py explains each.
 _WEIGHTS = {
     "repeats": 0.3 * _STEPS + 0.25 * _STEPS.clip(max=9),
     "least_repeats": 0.1 * _STEPS,
@@ -43,8 +43,9 @@ _WEIGHTS = {
     "left_variety": _VARIETY,
     "right_variety": _VARIETY,
 }
+FEATURES = tuple(_WEIGHTS)
 
 
 def prior_weights() -> NDArray[np.float64]:
-    rows = (np.array(_WEIGHTS[name], float) for name in Features._fields)
+    rows = (np.array(row, float) for row in _WEIGHTS.values())
     return np.stack([np.pad(row, (0, PHRASE_BUCKETS - len(row)), "edge") for row in rows])

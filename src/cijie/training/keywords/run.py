@@ -7,30 +7,28 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cijie import engine
 from cijie.corpus.keywords import Document, keyword_f1, read_documents
 from cijie.dictionaries.reading import stream_entries
 from cijie.models.companions import TAGGER, find_companion, named_companion
 from cijie.models.keywords.choosing import choose, find_title, pool_size
 from cijie.models.keywords.classes import CLASS_OF_TAG
-from cijie.models.keywords.reference import NO_OWN_WORDS, Features, ReferenceRanker
 from cijie.models.keywords.weights import (
     ARCHITECTURE,
+    NO_OWN_WORDS,
     PHRASE_FEATURES,
     WORD_WEIGHT_SCALE,
-    KeywordWeights,
     key_of,
     stored_rarity,
 )
-from cijie.models.store import write_model
+from cijie.models.store import as_stored, write_model
 from cijie.models.tagger.tagsets import PKU
-from cijie.models.tensors import Tensor
+from cijie.native._core import CompiledRanker
 from cijie.segmenter import Segmenter
 from cijie.text.gaps import SCORE_SCALE
 from cijie.text.tokens import TaggedToken
 from cijie.training.folding import fold_table
 from cijie.training.keywords.fitting import Example, Floats, fit
-from cijie.training.keywords.prior import STOP_WORDS, prior_weights
+from cijie.training.keywords.prior import FEATURES, STOP_WORDS, prior_weights
 from cijie.training.keywords.recipe import KeywordRecipe
 from cijie.training.keywords.statistics import count_rarities, filter_of
 from cijie.training.markdown import table
@@ -38,6 +36,13 @@ from cijie.training.sources import Sources, check_unused
 
 Arrays = dict[str, NDArray[Any]]
 _N_SCORED = 5
+_CONFIG = {
+    "name": "",
+    "architecture": ARCHITECTURE,
+    "criteria": {PKU: "The tag set that the ranker reads"},
+    "default_criterion": PKU,
+    "terms": "",
+}
 
 
 def train_keywords(recipe: KeywordRecipe, sources: Sources, out: Path) -> str:
@@ -61,20 +66,11 @@ def train_keywords(recipe: KeywordRecipe, sources: Sources, out: Path) -> str:
             f"Its ranker was fitted to {len(documents):,} labelled texts. Cross-validated on them "
             f"in {settings.n_folds} folds, F1 at five is {f1:.2f}."
         )
-    config = {
-        "name": recipe.name,
-        "architecture": ARCHITECTURE,
-        "criteria": {PKU: "The tag set that the ranker reads"},
-        "default_criterion": PKU,
-        "terms": recipe.data.terms,
-        "inputs": sources.inputs,
-    }
-    points = np.flatnonzero(arrays["folds"] != np.arange(0x10000))
-    stored = arrays | {"folds": np.column_stack([points, arrays["folds"][points]]).astype("u2")}
-    write_model(out, config, {f"keywords.{name}": array for name, array in stored.items()})
+    described = {"name": recipe.name, "terms": recipe.data.terms, "inputs": sources.inputs}
+    write_model(out, _CONFIG | described, _tensors(arrays))
     rows = [
         (name, " ".join(f"{weight / SCORE_SCALE:.1f}" for weight in row[:16]))
-        for name, row in zip(Features._fields, arrays["weights"], strict=True)
+        for name, row in zip(FEATURES, arrays["weights"], strict=True)
     ]
     about = "A cijie keyword model. Load it with `cijie.KeywordExtractor(model=FOLDER)`."
     counted = f"It knows the rarity of {len(arrays['keys']):,} words."
@@ -115,9 +111,9 @@ def _fit(
     recipe: KeywordRecipe, arrays: Arrays, documents: Sequence[Document], segmenter: Segmenter
 ) -> tuple[Arrays, float]:
     """The fitted model, and the F1 of those fitted without each fold, on that fold."""
-    settings, reference = recipe.keywords, ReferenceRanker(_as_weights(arrays), CLASS_OF_TAG)
+    settings, prior = recipe.keywords, _ranker(arrays)
     tagged = segmenter.tag_batch((document.text for document in documents), PKU)
-    examples = [_example(reference, *pair) for pair in zip(documents, tagged, strict=True)]
+    examples = [_example(prior, *pair) for pair in zip(documents, tagged, strict=True)]
 
     def fitted(some: Sequence[Example]) -> Arrays:
         return _with(arrays, *fit(some, len(arrays["words"]), settings.pull, settings.word_pull))
@@ -125,7 +121,7 @@ def _fit(
     found: list[list[str]] = [[] for _ in documents]
     for fold in range(settings.n_folds):
         rest = [e for at, e in enumerate(examples) if at % settings.n_folds != fold]
-        ranker = engine.keyword_ranker(_as_weights(fitted(rest)), CLASS_OF_TAG)
+        ranker = _ranker(fitted(rest))
         for at in range(fold, len(documents), settings.n_folds):
             text = documents[at].text
             best = ranker.rank(
@@ -135,13 +131,15 @@ def _fit(
     return fitted(examples), keyword_f1(documents, found)
 
 
-def _example(reference: ReferenceRanker, document: Document, tokens: list[TaggedToken]) -> Example:
+def _example(ranker: CompiledRanker, document: Document, tokens: list[TaggedToken]) -> Example:
     text, keywords = document.text, set(map(str.lower, document.keywords))
-    found = list(reference.candidates(text, tokens, find_title(text), NO_OWN_WORDS))
+    found = ranker.candidates(text, tokens, find_title(text), NO_OWN_WORDS)
     return Example(
-        np.array([c.features for c in found], np.int64).reshape(-1, PHRASE_FEATURES),
-        np.array([(c.first_row, c.last_row) for c in found], np.int64).reshape(-1, 2),
-        np.array([text[c.start : c.end].lower() in keywords for c in found], bool),
+        np.array([list(buckets) for _, _, buckets, _, _ in found], np.int64).reshape(
+            -1, PHRASE_FEATURES
+        ),
+        np.array([(first, last) for *_, first, last in found], np.int64).reshape(-1, 2),
+        np.array([text[start:end].lower() in keywords for start, end, *_ in found], bool),
     )
 
 
@@ -153,6 +151,11 @@ def _with(arrays: Arrays, weights: Floats, by_word: Floats) -> Arrays:
     }
 
 
-def _as_weights(arrays: Arrays) -> KeywordWeights:
-    parts = (arrays[name] for name in KeywordWeights._fields)
-    return KeywordWeights(*(Tensor("U8", (part.nbytes,), part.tobytes()) for part in parts))
+def _tensors(arrays: Arrays) -> Arrays:
+    points = np.flatnonzero(arrays["folds"] != np.arange(0x10000))
+    stored = arrays | {"folds": np.column_stack([points, arrays["folds"][points]]).astype("u2")}
+    return {f"keywords.{name}": array for name, array in stored.items()}
+
+
+def _ranker(arrays: Arrays) -> CompiledRanker:
+    return CompiledRanker(as_stored(_CONFIG, _tensors(arrays)).core, CLASS_OF_TAG)

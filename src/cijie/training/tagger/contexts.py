@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cijie.models.tagger.reference import EDGE
 from cijie.models.window.lookup import Indices, Keys
 from cijie.segmenter import Segmenter
+from cijie.training.tagger.spelling import EDGE
 
 _N_NEIGHBOURS, _N_DIMENSIONS, _MIN_COUNT = 400, 32, 4
 _N_CLASSES, _N_ROUNDS = 96, 8

@@ -1,4 +1,4 @@
-"""The tagger in floats, and its rounding to the integers of cijie.models.tagger.reference."""
+"""The tagger in floats, and its rounding to the integers of cijie.training.tagger.spelling."""
 
 from typing import Any
 

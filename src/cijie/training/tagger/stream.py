@@ -7,11 +7,11 @@ from itertools import chain
 import numpy as np
 
 from cijie.corpus.tags import NO_TAG
-from cijie.models.tagger.reference import EDGE
 from cijie.models.window.lookup import Indices
 from cijie.training.tagger.data import TaggedCorpus
 from cijie.training.tagger.lexicon import N_FOLDS
 from cijie.training.tagger.relabelling import relabel
+from cijie.training.tagger.spelling import EDGE
 
 _JOINED_SHARE = 0.35
 

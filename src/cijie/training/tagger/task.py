@@ -9,7 +9,6 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from cijie.models.tagger.reference import PLACES, spell
 from cijie.models.tagger.tagsets import PKU
 from cijie.models.tagger.weights import TAGGER_LENGTHS, TAGGER_PLACES, Kind
 from cijie.models.window.lookup import Indices
@@ -19,6 +18,7 @@ from cijie.training.tagger.data import TaggerData
 from cijie.training.tagger.lexicon import Lexicon, Observed
 from cijie.training.tagger.net import TaggerNet, rounded_rows
 from cijie.training.tagger.recipe import TaggerRecipe
+from cijie.training.tagger.spelling import PLACES, spell
 from cijie.training.tagger.stream import make_stream
 from cijie.training.tagger.targets import allowed_tags, choose_tags, hinted_tags, right_tags
 from cijie.training.task import Exported

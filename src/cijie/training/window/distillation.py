@@ -20,7 +20,6 @@ from cijie.files import atomic_path
 from cijie.models.loading import load_model
 from cijie.models.store import read_model
 from cijie.models.window.lookup import Indices
-from cijie.models.window.weights import read_window_weights
 from cijie.training.data import TrainingData
 from cijie.training.folding import fold_table
 from cijie.training.recipe import WindowRecipe
@@ -58,7 +57,7 @@ def teach(recipe: WindowRecipe, data: TrainingData, gold: Sequence[Stream], work
         )
     stored = read_model(info.folder)
     has_window = "window.vocabulary" in stored.tensors
-    bulk = engine.window_net(read_window_weights(stored)) if has_window else teacher
+    bulk = engine.window_net(stored) if has_window else teacher
 
     def label(scorer: engine.Scorer, text: str, criterion: int) -> NDArray[np.int16]:
         return np.frombuffer(scorer.score(text, index_of[criterion]), np.int16)

@@ -1,0 +1,53 @@
+/* What a dictionary's tag stands for in a tag set. Twin: tests/reference/tagger.py. */
+
+#include "tagger.h"
+
+const char ITS_OWN_TAG[] = "";
+
+/* Each of UPOS's tags, what it is among PKU's, and those of PKU's whose likeliest counterpart it is. */
+static const struct {
+    const char *upos, *pku, *likeliest_for;
+} COUNTERPARTS[] = {
+    {"NOUN", "n", "n ng t tg s f q vn an"},
+    {"PROPN", "nz", "nr nrt nrfg ns nt nz j"},
+    {"VERB", "v", "v vg vi vq vd i l"},
+    {"AUX", "v", ""},
+    {"ADJ", "a", "a ag ad b bg z"},
+    {"ADV", "d", "d dg df"},
+    {"NUM", "m", "m mg mq"},
+    {"PRON", "r", "r rg rr rz"},
+    {"DET", "r", ""},
+    {"ADP", "p", "p"},
+    {"CCONJ", "c", "c"},
+    {"SCONJ", "c", ""},
+    {"PART", "u", "u uj ul uz ug uv ud y h k"},
+    {"INTJ", "e", "e o"},
+    {"X", "eng", "eng nx"},
+    {"PUNCT", "x", "x w"},
+    {"SYM", "x", ""},
+};
+
+/* Whether the tag is one of these names, which stand between spaces. */
+static int is_named(Text tag, const char *names, int ignores_case) {
+    for (; *names; names += strspn(names, " ")) {
+        const Index length = (Index)strcspn(names, " ");
+        int is_same = length == tag.length;
+        for (Index i = 0; is_same && i < length; i++)
+            is_same = !((tag.points[i] ^ (uint8_t)names[i]) & (ignores_case ? ~32u : ~0u));
+        if (is_same) return 1;
+        names += length;
+    }
+    return 0;
+}
+
+const char *convert_tag(const char *tagset, Text tag) {
+    const int is_upos = !strcmp(tagset, "upos"), is_pku = !strcmp(tagset, "pku");
+    for (size_t i = 0; i < sizeof COUNTERPARTS / sizeof *COUNTERPARTS; i++) {
+        const char *upos = COUNTERPARTS[i].upos;
+        if (is_pku && is_named(tag, upos, 0)) return COUNTERPARTS[i].pku;
+        /* A small x is PKU's punctuation, and not UPOS's X. */
+        if (is_upos && (is_named(tag, upos, upos[1] != 0) || is_named(tag, COUNTERPARTS[i].likeliest_for, 1)))
+            return upos;
+    }
+    return is_upos ? NULL : ITS_OWN_TAG;
+}
