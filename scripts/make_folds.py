@@ -1,7 +1,7 @@
-"""Write src/cijie/text/folds.json from the Unicode data and OpenCC's tables of characters.
+"""Write tests/reference/folds.json from the Unicode data and OpenCC's tables of characters.
 
 The table is stored so that a term never depends on the versions that a user has installed. It is
-version 1 of the folds, on which stored SQLite tables depend: mend them in cijie/text/folds.py.
+version 1 of the folds, on which stored SQLite tables depend: mend them in tests/reference/folds.py.
 OpenCC (https://github.com/BYVoid/OpenCC) is by Carbo Kuo and its contributors, under Apache-2.0.
 """
 
@@ -14,7 +14,7 @@ from pathlib import Path
 import opencc
 import regex
 
-# The letters are explained in cijie/text/folds.py. The first row that matches a folded character
+# The letters are explained in tests/reference/folds.py. The first row that matches a folded character
 # gives its class.
 CLASSES = {
     "m": "",
@@ -102,7 +102,7 @@ def main() -> None:
         "traditional": "".join(script),
         "simplified": "".join(script.values()),
     }
-    path = Path(__file__).parents[1] / "src/cijie/text/folds.json"
+    path = Path(__file__).parents[1] / "tests/reference/folds.json"
     text = json.dumps(table, ensure_ascii=False, separators=(",", ":"))
     path.write_text(text + "\n", encoding="utf-8")
 

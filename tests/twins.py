@@ -4,12 +4,11 @@ import functools
 import string
 
 from hypothesis import strategies as st
-from reference import dictionary
+from reference import cutter, dictionary
 from samples import SENTENCE
 
 from cijie.models.loading import load_model
 from cijie.native import _core
-from cijie.text import cutter
 from cijie.text.dictionary import FIRM, HARD, SOFT, TaggedWord, clean_entries
 from cijie.text.patterns import compile_patterns, find_spans
 

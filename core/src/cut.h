@@ -1,4 +1,4 @@
-/* The whole pass from a text to its tokens. Twin: text/cutter.py. */
+/* The whole pass from a text to its tokens. Twin: tests/reference/cutter.py. */
 #pragma once
 
 #include "matching.h"

@@ -1,4 +1,4 @@
-/* The user's entries, at any size. Twin: text/dictionary.py.
+/* The user's entries, at any size. Twin: tests/reference/dictionary.py.
  *
  * Entries lie end to end in a pool, and a hash table finds one by its text. In front of that stands
  * a Bloom filter of the entries and their prefixes. It serves as a trie would, to say how far a

@@ -1,4 +1,4 @@
-/* Finding a text's candidate phrases and scoring them. Twin: models/keywords/reference.py. */
+/* Finding a text's candidate phrases and scoring them. Twin: tests/reference/keywords.py. */
 #pragma once
 
 #include "store.h"

@@ -1,4 +1,4 @@
-/* The pattern of text/links.py, part by part. Each function returns its part's end, or NULL. */
+/* The pattern of tests/reference/links.py, part by part. Each function returns its part's end, or NULL. */
 
 #include "rules.h"
 

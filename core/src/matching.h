@@ -1,4 +1,4 @@
-/* Finding dictionary entries in a text, and their edits to its gaps. Twin: text/matching.py. */
+/* Finding dictionary entries in a text, and their edits to its gaps. Twin: tests/reference/matching.py. */
 #pragma once
 
 #include "dictionary.h"

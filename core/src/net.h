@@ -1,4 +1,4 @@
-/* The window net. Twin: models/window/reference.py. */
+/* The window net. Twin: tests/reference/net.py. */
 #pragma once
 
 #include "store.h"

@@ -1,4 +1,4 @@
-/* The rules that hold for every model and criterion. Twins: text/rules.py and links.py. */
+/* The rules that hold for every model and criterion. Twins: tests/reference/rules.py and links.py. */
 #pragma once
 
 #include "base.h"

@@ -1,4 +1,4 @@
-/* Search mode: the words that lie inside a word. Twin: text/search.py.
+/* Search mode: the words that lie inside a word. Twin: tests/reference/search.py.
  *
  * Only a word of three characters or more can hold another, so only its gaps are scored again. */
 

@@ -1,4 +1,4 @@
-/* The part-of-speech tagger. Twin: models/tagger/reference.py. */
+/* The part-of-speech tagger. Twin: tests/reference/tagger.py. */
 #pragma once
 
 #include "cut.h"

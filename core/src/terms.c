@@ -1,4 +1,4 @@
-/* The terms that a search index holds. Twin: text/terms.py.
+/* The terms that a search index holds. Twin: tests/reference/terms.py.
  *
  * The atoms are folded end to end into one spelling, so that every term is a stretch of it. */
 

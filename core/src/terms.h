@@ -1,4 +1,4 @@
-/* The terms that a search index holds. Twin: text/terms.py. */
+/* The terms that a search index holds. Twin: tests/reference/terms.py. */
 #pragma once
 
 #include "cut.h"

@@ -1,4 +1,4 @@
-/* Units, and the gaps that they decide. Twin: text/units.py. */
+/* Units, and the gaps that they decide. Twin: tests/reference/units.py. */
 #pragma once
 
 #include "base.h"

@@ -5,6 +5,8 @@ import functools
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from reference.keywords import Features, ReferenceRanker
+from reference.tagger import ReferenceTagger, convert_tag
 from samples import ARTICLE, texts
 from twins import cutters, texts_with_dictionaries
 
@@ -13,9 +15,7 @@ from cijie import engine
 from cijie.models.bundled_models import BUNDLED
 from cijie.models.keywords.classes import CLASS_OF_TAG
 from cijie.models.keywords.loading import load_keyword_model
-from cijie.models.keywords.reference import Features, ReferenceRanker
 from cijie.models.store import read_model
-from cijie.models.tagger.reference import ReferenceTagger, convert_tag
 from cijie.models.tagger.tagsets import KNOWN_TAGS
 from cijie.native import _core
 from cijie.training.keywords.prior import FEATURES

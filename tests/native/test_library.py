@@ -30,13 +30,13 @@ from libcijie import (
     new_words,
     open_model,
 )
+from reference.terms import find_atoms, joined
 from samples import SENTENCE, texts
 from twins import texts_with_dictionaries, tricky_texts
 
 import cijie
 from cijie.models.bundled_models import BUNDLED
 from cijie.text.dictionary import FIRM, SOFT, TaggedWord
-from cijie.text.terms import find_atoms, joined
 
 ROOT = Path(__file__).resolve().parents[2]
 RELEASED = ROOT / "tests/data/released"

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from reference import kinds, units
+from reference.net import ReferenceNet
 from samples import SENTENCE, texts
 from twins import tricky_texts
 
 from cijie import engine
 from cijie.models.store import as_stored, find_model, read_model
-from cijie.models.window.reference import ReferenceNet
 from cijie.models.window.weights import BANK_ROWS, read_window_weights
 from cijie.native import _core
 from cijie.text.units import find_units

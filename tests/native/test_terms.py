@@ -5,11 +5,11 @@ import sys
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reference import terms
+from reference.folds import FOLDS
 from twins import SIGNS, cutters, texts_with_dictionaries
 
 from cijie.native import _core
-from cijie.text import terms
-from cijie.text.folds import FOLDS
 
 _PIECES = [
     *"北京軟體什么哪谁aAbBİß19²⑫㎡㍿ ,.-_'+#，。\u0301\u00ad\u200d\ud800😀𠮷がｶﾞ한",

@@ -1,4 +1,4 @@
-"""A plain store of the user's words. Twin: core/src/dictionary.c."""
+"""A plain store of the user's words. Twin: dictionary.c."""
 
 import threading
 from collections.abc import Iterable, Iterator

@@ -12,8 +12,8 @@ from samples import SENTENCE, texts
 
 import cijie
 from cijie import Segmenter, Term
-from cijie.text.folds import FOLDS
-from cijie.text.terms import find_atoms
+from reference.folds import FOLDS
+from reference.terms import find_atoms
 
 segmenter = Segmenter()
 

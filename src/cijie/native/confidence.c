@@ -1,4 +1,4 @@
-/* How likely a token is to be right. Twin: text/confidence.py. */
+/* How likely a token is to be right. Twin: tests/reference/confidence.py. */
 
 #include "binding.h"
 

@@ -1,4 +1,4 @@
-/* Cutter: a model, a criterion and dictionaries, joined for any job. Twin: text/cutter.py. */
+/* Cutter: a model, a criterion and dictionaries, joined for any job. Twin: tests/reference/cutter.py. */
 
 #include "binding.h"
 

@@ -1,4 +1,4 @@
-/* CompiledRanker: a keyword model of a Stored. Twin: models/keywords/reference.py. */
+/* CompiledRanker: a keyword model of a Stored. Twin: tests/reference/keywords.py. */
 
 #include "binding.h"
 

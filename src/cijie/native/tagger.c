@@ -1,4 +1,4 @@
-/* CompiledTagger: a tagger of a Stored, on one processor path. Twin: models/tagger/reference.py. */
+/* CompiledTagger: a tagger of a Stored, on one processor path. Twin: tests/reference/tagger.py. */
 
 #include "binding.h"
 

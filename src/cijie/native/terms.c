@@ -1,4 +1,4 @@
-/* `terms`, `locate_terms` and `find_atoms`. Twin: text/terms.py. */
+/* `terms`, `locate_terms` and `find_atoms`. Twin: tests/reference/terms.py. */
 
 #include "binding.h"
 

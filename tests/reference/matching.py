@@ -1,12 +1,11 @@
-"""The edits that dictionary entries make to the gaps. Twin: native/matching.c."""
+"""The edits that dictionary entries make to the gaps. Twin: matching.c."""
 
 from collections.abc import Iterable, Iterator
 
-from reference.dictionary import Dictionary
-from reference.kinds import KINDS
-
 from cijie.text.dictionary import FIRM, HARD, SOFT
 from cijie.text.gaps import CUT, JOIN, SCORE_SCALE, Span
+from reference.dictionary import Dictionary
+from reference.kinds import KINDS
 
 # A soft entry yields where the model gives these log-odds against a cut at its edge, or for a cut
 # inside it. Chosen on dev with benchmarks/dictionary.py.

@@ -1,11 +1,10 @@
-"""Where URLs and e-mail addresses lie. Twin: native/links.c."""
+"""Where URLs and e-mail addresses lie. Twin: links.c."""
 
 import re
 from collections.abc import Iterator
 
-from reference.kinds import FAMILIES
-
 from cijie.text.gaps import Span
+from reference.kinds import FAMILIES
 
 NARROWED_SIGNS = "./@-_%=&#+"
 """Other full-width marks (，；！？（）～) also end clauses, so they end a link."""

@@ -1,4 +1,4 @@
-"""The terms that a search index holds. Twin: native/terms.c. docs/search.md gives the reasons.
+"""The terms that a search index holds. Twin: terms.c. docs/search.md gives the reasons.
 
 An *atom* is an ideograph, a run of letters or a run of digits. Each takes one position, and no
 model or dictionary has a say in them. Every other term is a part of an atom, or several in a row.
@@ -11,10 +11,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from cijie.engine import TERMS_VERSION
-from cijie.text.cutter import Cut, Cutter
-from cijie.text.folds import FOLDS
 from cijie.text.gaps import SCORE_SCALE
 from cijie.text.tokens import Term
+from reference.cutter import Cut, Cutter
+from reference.folds import FOLDS
 
 MAX_TERM_CHARACTERS = 64
 SURE_CUT = 5 * SCORE_SCALE

@@ -1,20 +1,19 @@
-"""The whole pass from a text to its tokens, plainly. Twin: native/cut.c and its binding."""
+"""The whole pass from a text to its tokens, plainly. Twin: cut.c and its binding."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cijie.text.confidence import Calibration
+from cijie.text.gaps import Scorer, Span
+from cijie.text.tokens import Token
 from reference.confidence import confidence as confidence_of
 from reference.dictionary import Dictionary
 from reference.gaps import keep_whole, spans
 from reference.kinds import RADICALS
-
-from cijie.text.confidence import Calibration
-from cijie.text.gaps import Scorer, Span
-from cijie.text.matching import apply_dictionaries
-from cijie.text.rules import apply_rules
-from cijie.text.search import with_inner_words
-from cijie.text.tokens import Token
+from reference.matching import apply_dictionaries
+from reference.rules import apply_rules
+from reference.search import with_inner_words
 
 
 class Cut(NamedTuple):

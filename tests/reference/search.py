@@ -1,14 +1,13 @@
-"""Search mode: the words that lie inside a word. Twin: native/search.c."""
+"""Search mode: the words that lie inside a word. Twin: search.c."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
+from cijie.text.gaps import SCORE_SCALE, Span
 from reference.dictionary import Dictionary
 from reference.gaps import spans
-
-from cijie.text.gaps import SCORE_SCALE, Span
-from cijie.text.matching import entries_at
+from reference.matching import entries_at
 
 MAX_INNER_ENTRIES = 4
 """For each place and dictionary, so that tokens stay in proportion to the text."""

@@ -1,12 +1,11 @@
-"""The rules that hold for every model and criterion, as edits of its gaps. Twin: native/rules.c."""
+"""The rules that hold for every model and criterion, as edits of its gaps. Twin: rules.c."""
 
 import re
 
+from cijie.text.gaps import CUT, JOIN
 from reference.gaps import keep_whole
 from reference.kinds import FAMILIES
-
-from cijie.text.gaps import CUT, JOIN
-from cijie.text.links import find_links, narrowed
+from reference.links import find_links, narrowed
 
 # Two families (see kinds.py) that meet are cut apart or joined.
 CUT_PAIRS = (

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from reference.units import find_units
 
 from cijie.models.window.lookup import Ids, Table, bigram_keys, id_table, match_words
 from cijie.models.window.weights import (
@@ -17,6 +16,7 @@ from cijie.models.window.weights import (
     WindowWeights,
 )
 from cijie.text.gaps import SCORE_SCALE
+from reference.units import find_units
 
 _BLOCK_UNITS = 4096
 _CONTEXT_UNITS = MAX_LAYERS + MAX_WORD_UNITS

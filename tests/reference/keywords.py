@@ -1,11 +1,9 @@
-"""Finding a text's candidate phrases and scoring them, plainly. Twin: native/keywords.c."""
+"""Finding a text's candidate phrases and scoring them, plainly. Twin: keywords.c."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
-
-from reference.kinds import RADICALS
 
 from cijie.models.keywords.classes import CLASS_NAMES
 from cijie.models.keywords.weights import (
@@ -20,6 +18,7 @@ from cijie.models.keywords.weights import (
 from cijie.models.store import StoredModel
 from cijie.text.gaps import Span
 from cijie.text.tokens import TaggedToken
+from reference.kinds import RADICALS
 
 PHRASE_WORDS, PHRASE_CHARACTERS = 4, 32
 """The most that a phrase may have."""

@@ -1,4 +1,4 @@
-"""The tagger's arithmetic, in NumPy. native/tagger.c is its compiled twin."""
+"""The tagger's arithmetic, in NumPy. tagger.c is its compiled twin."""
 
 from collections.abc import Callable, Sequence
 from types import SimpleNamespace
@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from cijie.models.store import StoredModel
 from cijie.models.tagger.tagsets import KNOWN_TAGS, PKU, UPOS, counterparts, normal_tag
 from cijie.models.window.lookup import scale_down, slots_under
-from cijie.text.cutter import Cut, Cutter
 from cijie.text.tokens import TaggedToken
 from cijie.training.tagger.spelling import EDGE, PLACES, Spellings, spell
+from reference.cutter import Cut, Cutter
 
 _BLOCK_WORDS = 1 << 14
 
