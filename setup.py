@@ -16,7 +16,7 @@ from setuptools.errors import BaseError, CCompilerError
 
 
 def has_compiler():
-    """Only a trial tells: macOS has a `cc` that compiles nothing, and Linux may lack the headers."""
+    """Only a trial tells: macOS has a `cc` that compiles nothing, and Linux may lack headers."""
     compiler = new_compiler()
     customize_compiler(compiler)
     with tempfile.TemporaryDirectory() as folder:

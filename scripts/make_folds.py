@@ -14,8 +14,8 @@ from pathlib import Path
 import opencc
 import regex
 
-# The letters are explained in tests/reference/folds.py. The first row that matches a folded character
-# gives its class.
+# The letters are explained in tests/reference/folds.py. The first row that matches a folded
+# character gives its class.
 CLASSES = {
     "m": "",
     "h": r"[[\p{L}\p{Nl}]&&[\p{Ideographic}\p{scx=Han}\p{scx=Kana}\p{scx=Hira}\p{Hang}\p{Bopo}]]+",

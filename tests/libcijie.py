@@ -12,7 +12,8 @@ library.cijie_explain.restype = library.cijie_model_criterion.restype = c_char_p
 
 Status = enum.IntEnum(
     "Status",
-    "OK NO_MEMORY BAD_ARGUMENT BAD_UTF8 TOO_LONG UNKNOWN_NAME WRONG_MODEL DAMAGED_MODEL NEWER_MODEL",
+    "OK NO_MEMORY BAD_ARGUMENT BAD_UTF8 TOO_LONG UNKNOWN_NAME "
+    "WRONG_MODEL DAMAGED_MODEL NEWER_MODEL",
     start=0,
 )
 WORDS, SEARCH_TOKENS, TAGS, TERMS, ATOMS = range(5)

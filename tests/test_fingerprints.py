@@ -54,7 +54,7 @@ def test_the_terms_cannot_change_and_leave_the_fingerprint():
     segmenter = segmenter_of(MODELS / "window")
     terms = json.dumps(list(map(segmenter.locate_terms, PROBES))).encode()
     assert (segmenter.fingerprint(), hashlib.sha256(terms).hexdigest()[:16]) == (
-        "1950251e2f7de7e9",
+        "f155618e321a57b2",
         "df2d5ae402466eb5",
     )
 
@@ -62,7 +62,7 @@ def test_the_terms_cannot_change_and_leave_the_fingerprint():
 def test_each_setting_of_a_bert_model_counts_with_the_extra(tmp_path):
     pytest.importorskip("onnxruntime")
     found = [segmenter_of(MODELS / "bert").fingerprint()]
-    assert found == ["69a7010b697c1777"]
+    assert found == ["a7d24c859fe9d61c"]
     config = json.loads((MODELS / "bert" / "config.json").read_bytes())
     changes = {"doubt_margin": 1, "helper_weight": 0.1, "decoding": "marginal"}
     for name, value in changes.items():

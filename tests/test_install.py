@@ -52,8 +52,7 @@ def test_a_wheel_cuts_on_the_kernel_with_every_model(tmp_path, url):
 
 
 def test_a_build_of_open_alone_holds_no_research_weights(tmp_path, url):
-    # Without a compiler, which the test above has tried.
-    environment = os.environ | {"CIJIE_MODELS": "open", "CC": "no-such-compiler"}
+    environment = os.environ | {"CIJIE_MODELS": "open", "CFLAGS": "-O0"}
     subprocess.run([*PIP, "wheel", *OFFLINE, "-w", tmp_path, url], env=environment, check=True)
     (wheel,) = tmp_path.glob("cijie-*+open-*.whl")
     assert wheel.stat().st_size < 15e6
@@ -73,9 +72,20 @@ def test_a_build_of_open_alone_holds_no_research_weights(tmp_path, url):
     assert "CIJIE_MODELS=open,fast" in refusal.stderr
 
 
-def test_an_install_without_a_compiler_works_and_says_so_once(tmp_path, url):
-    environment = os.environ | {"CC": "no-such-compiler"}
-    subprocess.run([*PIP, "install", *OFFLINE, "-t", tmp_path, url], env=environment, check=True)
-    run = run_installed(tmp_path, "cut")
-    assert run.stdout.split() == cijie.cut(SENTENCE) * 2
-    assert run.stderr.count("without its compiled kernel") == 1
+def test_a_failed_compile_fails_the_install(tmp_path, url):
+    environment = os.environ | {"CC": "no-such-compiler", "CIJIE_MODELS": "open"}
+    command = [*PIP, "install", *OFFLINE, "-t", tmp_path, url]
+    run = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert run.returncode
+    assert "no-such-compiler" in run.stderr
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="MSVC is not found by the PATH")
+@pytest.mark.parametrize("has_compiler", [False, True])
+def test_a_build_asks_for_a_compiler_only_if_it_has_none(tmp_path, has_compiler):
+    """`.ci/platforms no-compiler` goes on to build with it."""
+    program = "import setuptools.build_meta as b; print(b.get_requires_for_build_wheel())"
+    environment = {"PATH": os.environ["PATH"] if has_compiler else str(tmp_path)}
+    output = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, env=environment)
+    assert (b"ziglang" in output.splitlines()[-1]) != has_compiler

@@ -1,6 +1,6 @@
 #include "dictionary.h"
 
-_Static_assert(MAX_ENTRY_CHARACTERS <= LENGTH_BITS, "an entry's length must fit its first cell");
+_Static_assert(CIJIE_MAX_ENTRY_CHARACTERS <= LENGTH_BITS, "an entry's length must fit its first cell");
 
 static const Cell *after_characters(const Cell *entry) {
     const Cell *cell = characters_of(entry);

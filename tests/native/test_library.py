@@ -87,14 +87,9 @@ def test_atoms_need_no_model(text, keep_script, version):
 
 
 def test_a_term_says_what_it_is():
-    found = {
-        term[0]: term[5] for term in cut("猫 getN95", TERMS, model=open_model(BUNDLED / "open"))
-    }
-    assert {name: found[name] for name in ("猫", "get", "getn95")} == {
-        "猫": 1,
-        "get": 4,
-        "getn95": 0,
-    }
+    terms = cut("猫 getN95", TERMS, model=open_model(BUNDLED / "open"))
+    kinds = {("猫", 1), ("猫", 0), ("getn", 2), ("95", 3), ("get", 4), ("getn95", 5)}
+    assert kinds < {(term[0], term[5]) for term in terms}
 
 
 _EDGES = b"a\0\x7f\x80\x8f\x90\x9f\xa0\xbf\xc0\xc1\xc2\xdf\xe0\xe4\xed\xef\xf0\xf4\xf5\xff"

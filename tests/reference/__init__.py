@@ -1,1 +1,1 @@
-"""Each step of the core in plain Python: its specification, which tests/native holds it equal to."""
+"""Each step of the core in plain Python: the specification that tests/native holds it to."""

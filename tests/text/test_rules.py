@@ -1,8 +1,8 @@
 import pytest
 from cases import RULE_KINDS, read_cases, unmet
+from reference.kinds import RADICALS
 
 import cijie
-from cijie.text.kinds import RADICALS
 
 MODELS = list(cijie.bundled_models())
 CASES = [case for case in read_cases() if case["kind"] in RULE_KINDS or case["words"]]

@@ -8,12 +8,12 @@ from itertools import groupby
 
 import pytest
 from hypothesis import given
+from reference.folds import FOLDS
+from reference.terms import find_atoms
 from samples import SENTENCE, texts
 
 import cijie
 from cijie import Segmenter, Term
-from reference.folds import FOLDS
-from reference.terms import find_atoms
 
 segmenter = Segmenter()
 

@@ -42,7 +42,7 @@ class StoredModel:
     config: Mapping[str, Any]
     tensors: Mapping[str, Tensor]
     core: _core.Stored
-    """It has checked the config and the form of the weights. A net that takes it checks the rest."""
+    """It has checked the config and the file's form. A net that takes it checks the rest."""
 
 
 def damaged(folder: Path, cause: str) -> ModelError:
