@@ -116,7 +116,7 @@ def test_by_keyboard_from_text_to_clipboard(page):
     page.locator("#text").press("Control+A")
     page.keyboard.insert_text(SENTENCE)
     for key in ("Tab", "a", "Tab", "m", "Tab", "Enter", "Tab"):
-        page.keyboard.press(key)
+        settled(page).keyboard.press(key)
     page.keyboard.insert_text("学习中文 5 n")
     expected = cijie.Segmenter("accurate", "msr", words=["学习中文"]).cut(SENTENCE)
     expect(words(settled(page))).to_have_text(expected)

@@ -4,10 +4,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import httpx
 import pytest
 from samples import SENTENCE
 
 import cijie
+from cijie.cli import main
 from cijie.server.limits import MAX_BODY_BYTES
 
 JSON = {"Content-Type": "application/json"}
@@ -136,6 +138,31 @@ def test_refusals_say_why(client, body, status, cause):
 def test_a_body_without_a_length_is_bounded_too(client):
     chunks = (b" " * 2**20 for _ in range(9))
     assert client.post("/v1/cut", content=chunks, headers=JSON).status_code == 413
+
+
+def test_only_named_origins_may_call(client, capsys):
+    def allowed(client, origin):
+        asking = {"Access-Control-Request-Method": "POST"}
+        asking["Access-Control-Request-Headers"] = "content-type"
+        preflight = client.options("/v1/cut", headers={"Origin": origin, **asking})
+        refusal = client.post("/v1/cut", json={}, headers={"Origin": origin})
+        return [each.headers.get("Access-Control-Allow-Origin") for each in (preflight, refusal)]
+
+    site = "https://example.com"
+    assert allowed(client, site) == [None, None]
+    command = [sys.executable, "-m", "cijie", "serve", "--port", "0", "-m", "open"]
+    command += ["--allow-origin", "https://Example.com:443/"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            address = process.stderr.readline().split()[-1]
+            with httpx.Client(base_url=address, timeout=120, trust_env=False) as other:
+                assert allowed(other, site) == [site, site]
+                assert allowed(other, f"{site}:8443") == [None, None]
+        finally:
+            process.kill()
+    for url in ("*", "null", "example.com", f"{site}/app"):
+        assert main(["serve", "--allow-origin", url]) == 1
+        assert "name one site" in capsys.readouterr().err
 
 
 def test_schemathesis_finds_no_server_error(address, tmp_path):

@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import re
 import socket
 import sys
 
@@ -23,6 +24,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a model to load; repeatable, and the first is the default "
         f"(default: those of {', '.join(bundled_models())} that can run here)",
     )
+    parser.add_argument(
+        "--allow-origin",
+        action="append",
+        default=[],
+        metavar="URL",
+        help="let pages from this site, such as https://example.com, call the service "
+        "(repeatable; default: none)",
+    )
     options.add_criterion(parser)
     options.add_dictionaries(parser)
 
@@ -35,8 +44,8 @@ def run(arguments: argparse.Namespace) -> None:
 
     if not arguments.host:
         raise CijieError("--host is empty; to listen on every address, give 0.0.0.0")
-    segmenters = _load(arguments)
-    app = create_app(segmenters, None if arguments.models else comparing_model())
+    origins = list(map(_origin, arguments.allow_origin))
+    app = create_app(_load(arguments), None if arguments.models else comparing_model(), origins)
     host, is_ipv6 = arguments.host, ":" in arguments.host
     try:
         family = socket.AF_INET6 if is_ipv6 else socket.AF_INET
@@ -52,6 +61,19 @@ def run(arguments: argparse.Namespace) -> None:
     sys.setswitchinterval(0.001)
     print(f"Serving on {address}", file=sys.stderr, flush=True)
     uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+
+
+def _origin(url: str) -> str:
+    """As a browser spells it in its request."""
+    found = re.fullmatch(r"([a-z][a-z\d+.-]*)://([\w.-]+|\[[\da-f:]+])(:\d+)?/?", url.lower(), re.A)
+    if not found:
+        raise CijieError(
+            f"--allow-origin {url}: name one site by its scheme, its host in ASCII and any port, "
+            "with no path, as in https://example.com or http://localhost:5173"
+        )
+    scheme, host, port = found.groups("")
+    is_usual = (scheme, port) in (("http", ":80"), ("https", ":443"))
+    return f"{scheme}://{host}{'' if is_usual else port}"
 
 
 def _load(arguments: argparse.Namespace) -> dict[str, Segmenter]:

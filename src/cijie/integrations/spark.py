@@ -2,13 +2,13 @@
 
 import functools
 import tempfile
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
-from cijie import KeywordExtractor, Segmenter
+from cijie import Segmenter
 from cijie.analysis.word_files import Idf, StopWords, as_idf, as_stop_words
 from cijie.extras import require
 from cijie.integrations._parcel import pack, unpack
+from cijie.outputs import OUTPUTS, TEXT, Output, as_record
 
 require("spark", "pyspark", "pandas", "pyarrow")
 
@@ -18,37 +18,26 @@ from pyspark.sql.pandas.functions import pandas_udf
 
 __all__ = ["cut", "keywords", "tag", "terms"]
 
+_TYPES = {str: "string", int: "int", float: "double"}
+
 
 def cut(column: Column | str, segmenter: Segmenter | None = None) -> Column:
     """The words of a string column, as `array<string>`. A null stays null."""
-    return _apply(Segmenter.cut_batch, column, segmenter, "cijie_cut")
+    return _apply(OUTPUTS["cut"], "cijie_cut", column, segmenter)
 
 
 def terms(
     column: Column | str, segmenter: Segmenter | None = None, *, fold_script: bool = True
 ) -> Column:
     """The search terms of a string column, as `array<string>`. A null stays null."""
-
-    def find(own: Segmenter, texts: list[str]) -> list[list[str]]:
-        return [own.terms(text, fold_script=fold_script) for text in texts]
-
-    return _apply(find, column, segmenter, "cijie_terms")
+    return _apply(OUTPUTS["terms"], "cijie_terms", column, segmenter, fold_script=fold_script)
 
 
 def tag(
     column: Column | str, segmenter: Segmenter | None = None, *, tagset: str | None = None
 ) -> Column:
     """The words of a string column, as structs of `text`, `start`, `end` and `tag`."""
-    (segmenter or Segmenter()).tag("", tagset)  # A bad tag set fails here, not on an executor.
-
-    def find(own: Segmenter, texts: list[str]) -> list[list[Any]]:
-        return [
-            [{"text": t.text, "start": t.start, "end": t.end, "tag": t.tag} for t in tokens]
-            for tokens in own.tag_batch(texts, tagset)
-        ]
-
-    item = "struct<text:string,start:int,end:int,tag:string>"
-    return _apply(find, column, segmenter, "cijie_tag", item)
+    return _apply(OUTPUTS["tags"], "cijie_tag", column, segmenter, tagset=tagset)
 
 
 def keywords(
@@ -61,35 +50,31 @@ def keywords(
 ) -> Column:
     """The keywords of a string column, as structs of `text` and `weight`."""
     # Files are read here, since the executors may not have them.
-    own_stop_words, own_idf = as_stop_words(stop_words), as_idf({} if idf is None else idf)
-    KeywordExtractor(segmenter).extract("", n)
-
-    def find(own: Segmenter, texts: list[str]) -> list[list[Any]]:
-        extractor = KeywordExtractor(own, stop_words=own_stop_words, idf=own_idf)
-        return [[found._asdict() for found in extractor.extract(text, n)] for text in texts]
-
-    return _apply(find, column, segmenter, "cijie_keywords", "struct<text:string,weight:double>")
+    own = {"stop_words": as_stop_words(stop_words), "idf": as_idf({} if idf is None else idf)}
+    return _apply(OUTPUTS["keywords"], "cijie_keywords", column, segmenter, n=n, **own)
 
 
 def _apply(
-    work: Callable[[Segmenter, list[str]], list[list[Any]]],
-    column: Column | str,
-    segmenter: Segmenter | None,
-    name: str,
-    item_type: str = "string",
+    output: Output, name: str, column: Column | str, segmenter: Segmenter | None, **options: object
 ) -> Column:
-    parcel = pack(segmenter or Segmenter())
+    segmenter = segmenter or Segmenter()
+    output.prepare(segmenter, **options)([""])  # A bad option fails here, not on an executor.
+    parcel, fields = pack(segmenter), output.fields(**options)
 
     def run(batches: Iterator[pd.Series]) -> Iterator[pd.Series]:
-        own, _ = _load_once(parcel)
+        work = output.prepare(_load_once(parcel)[0], **options)
         for texts in batches:
             present = texts.notna()
-            words = iter(work(own, texts[present].tolist()))
-            yield pd.Series([next(words) if has else None for has in present], dtype=object)
+            results = iter(work(texts[present].tolist()))
+            if fields != TEXT:
+                results = ([as_record(item, fields) for item in items] for items in results)
+            yield pd.Series([next(results) if has else None for has in present], dtype=object)
 
     run.__name__ = name  # It names the column.
+    members = ",".join(f"{field}:{_TYPES[kind]}" for field, kind in fields.items())
+    item = "string" if fields == TEXT else f"struct<{members}>"
     # PySpark's stubs lack the form that takes its kind from type hints.
-    result: Column = pandas_udf(run, f"array<{item_type}>")(column)  # type: ignore[call-overload]
+    result: Column = pandas_udf(run, f"array<{item}>")(column)  # type: ignore[call-overload]
     return result
 
 

@@ -1,9 +1,10 @@
 """Puts the service together."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 
 from cijie import CijieError, Segmenter, __version__
@@ -14,8 +15,15 @@ from cijie.server.served import ServedModels
 from cijie.server.workbench import add_page
 
 
-def create_app(segmenters: Mapping[str, Segmenter], compare_model: str | None = None) -> FastAPI:
-    """The first model is the default, and that of /v1/compare too unless another is named."""
+def create_app(
+    segmenters: Mapping[str, Segmenter],
+    compare_model: str | None = None,
+    origins: Sequence[str] = (),
+) -> FastAPI:
+    """The first model is the default, and that of /v1/compare too unless another is named.
+
+    A browser lets pages from `origins` read the answers.
+    """
     app = FastAPIOffline(
         title="cijie",
         version=__version__,
@@ -23,6 +31,13 @@ def create_app(segmenters: Mapping[str, Segmenter], compare_model: str | None = 
         swagger_ui_parameters={"validatorUrl": None},
     )
     app.add_middleware(BodyLimit)
+    if origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=origins,
+            allow_methods=["GET", "POST"],
+            expose_headers=["Retry-After"],
+        )
     app.include_router(api_routes(ServedModels(segmenters, compare_model)))
     add_page(app)
     app.add_exception_handler(CijieError, _refuse)

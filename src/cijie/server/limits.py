@@ -10,17 +10,7 @@ MAX_WORDS = 10_000
 MAX_WORD_CHARACTERS = 100_000
 """Of all a request's words together."""
 MAX_CHARACTERS = {"window": 1_000_000, "bert": 100_000}
-"""In one request, by the model's architecture."""
-ROUTE_COSTS = {
-    "cut": 1,
-    "tokenize": 1,
-    "tags": 1,
-    "search": 4,
-    "terms": 4,
-    "keywords": 4,
-    "compare": 10,
-}
-"""A route takes so many times fewer characters, since it does that much more with each."""
+"""In one request, by the model's architecture. An output's cost divides it."""
 
 
 class BodyLimit:

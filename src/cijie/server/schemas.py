@@ -1,14 +1,25 @@
 """The bodies of requests and answers, as OpenAPI shows them."""
 
 from functools import cached_property
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
+from cijie.outputs import OUTPUTS, TEXT
 from cijie.server.limits import MAX_KEYWORDS, MAX_TEXTS, MAX_WORD_CHARACTERS, MAX_WORDS
 from cijie.text.dictionary import TaggedWord
 
 _Parts = Annotated[list[str], Field(max_length=100, fail_fast=True, title="A forced split")]
+_StopWord = Annotated[str, Field(max_length=100)]
+_LIMITED = {
+    "tagset": Annotated[str | None, Field(max_length=255)],
+    "n": Annotated[int, Field(ge=0, le=MAX_KEYWORDS)],
+    "stop_words": Annotated[list[_StopWord], Field(max_length=MAX_WORDS, fail_fast=True)],
+}
+_NOTES = {
+    "start": "In Unicode code points, not UTF-16 units or bytes",
+    "position": "For phrase queries. Terms that overlap may share one",
+}
 
 
 class Body(BaseModel):
@@ -56,7 +67,9 @@ class Request(Body):
     @property
     def setup_size(self) -> float:
         """The work that does not depend on the texts. The most words allowed make 1."""
-        return self.n_word_characters / MAX_WORD_CHARACTERS
+        n_characters = self.n_word_characters + sum(map(len, getattr(self, "stop_words", ())))
+        # A fingerprint reads all of the server's dictionaries.
+        return n_characters / MAX_WORD_CHARACTERS + bool(getattr(self, "fingerprint", False))
 
     @model_validator(mode="after")
     def _has_few_words(self) -> Self:
@@ -69,82 +82,36 @@ class CutRequest(Request):
     criterion: str | None = Field(None, max_length=255, description="One from /v1/models")
 
 
-class TokenRequest(CutRequest):
-    confidence: bool = False
-
-
-class TagRequest(CutRequest):
-    tagset: str | None = Field(None, max_length=255, description="One from /v1/models")
-
-
-class TermRequest(CutRequest):
-    fold_script: bool = Field(True, description="So that 软件 finds 軟件")
-    offsets: bool = Field(False, description="Give each term as an object, with its place")
+class FingerprintRequest(CutRequest):
     fingerprint: bool = Field(False, description="Give the fingerprint of these settings too")
 
-    @property
-    def setup_size(self) -> float:
-        # A fingerprint reads all of the server's dictionaries.
-        return super().setup_size + self.fingerprint
+
+def request_of(route: str) -> type[Request]:
+    """The common fields, and the output's options within the service's limits."""
+    output = OUTPUTS[route]
+    base = Request if output.is_by_criterion else CutRequest
+    options: dict[str, Any] = {
+        name: (_LIMITED.get(name, option.type), Field(option.default, description=option.meaning))
+        for name, option in output.options.items()
+    }
+    base = FingerprintRequest if route == "terms" else base
+    return create_model(f"{route.title()}Request", __base__=base, **options)
 
 
-class KeywordRequest(CutRequest):
-    n: int = Field(10, ge=0, le=MAX_KEYWORDS, description="At most this many for each text")
-    stop_words: list[Annotated[str, Field(max_length=100)]] = Field(
-        [], max_length=MAX_WORDS, fail_fast=True
-    )
-
-    @property
-    def setup_size(self) -> float:
-        return super().setup_size + sum(map(len, self.stop_words)) / MAX_WORD_CHARACTERS
-
-
-class Span(BaseModel):
-    text: str
-    start: int = Field(description="In Unicode code points, not UTF-16 units or bytes")
-    end: int
-
-
-class Token(Span):
-    confidence: float | None = None
-
-
-class TaggedToken(Span):
-    tag: str
-
-
-class Term(Span):
-    position: int = Field(description="For phrase queries. Terms that overlap may share one")
-
-
-class Keyword(BaseModel):
-    text: str
-    weight: float
-
-
-class Words(BaseModel):
-    words: list[list[str]]
-
-
-class Tokens(BaseModel):
-    tokens: list[list[Token]]
-
-
-class TaggedTokens(BaseModel):
-    tokens: list[list[TaggedToken]]
-
-
-class Terms(BaseModel):
-    terms: list[list[str | Term]]
-    fingerprint: str | None = Field(None, description="When it changes, rebuild the index")
-
-
-class Keywords(BaseModel):
-    keywords: list[list[Keyword]] = Field(description="For each text, best first")
-
-
-class Comparisons(BaseModel):
-    comparisons: list[dict[str, list[Token]]] = Field(description="For each text, by criterion")
+def answer_of(route: str) -> type[BaseModel]:
+    output = OUTPUTS[route]
+    fields: dict[str, Any] = {
+        name: (kind, Field(... if name in output.record else None, description=_NOTES.get(name)))
+        for name, kind in output.fields(**dict.fromkeys(output.options, True)).items()
+    }
+    item: Any = create_model(f"{route.title()}Item", **fields)
+    if output.record == TEXT:
+        item = str if fields.keys() == TEXT.keys() else str | item
+    result: Any = dict[str, list[item]] if output.is_by_criterion else list[item]
+    fields = {output.key: (list[result], Field(description="For each text"))}
+    if route == "terms":
+        fields["fingerprint"] = str | None, Field(None, description="If it changes, index again")
+    return create_model(f"{route.title()}Answer", **fields)
 
 
 class Model(BaseModel):

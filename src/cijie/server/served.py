@@ -1,16 +1,17 @@
 """The loaded models, and the way from a request to its answer on one of them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from functools import partial
 
 from fastapi import HTTPException, Request, Response
 
 from cijie import Segmenter
+from cijie.outputs import OUTPUTS, as_record
 from cijie.server import schemas
 from cijie.server.encoding import encode
 from cijie.server.lanes import Lanes
-from cijie.server.limits import MAX_CHARACTERS, MAX_TEXTS, ROUTE_COSTS
+from cijie.server.limits import MAX_CHARACTERS, MAX_TEXTS
 
-Work = Callable[[Segmenter], object]
 # The most texts, or the most words, take about this share of the time of the most characters.
 _OVERHEAD_SHARE = 0.1
 
@@ -22,11 +23,9 @@ class ServedModels:
         self._lanes = {name: Lanes() for name in segmenters}
         self.descriptions = {name: _describe(name, each) for name, each in segmenters.items()}
 
-    async def answer(
-        self, route: str, request: schemas.Request, client: Request, work: Work
-    ) -> Response:
-        """Do `work` off the event loop, with the request's model, criterion and words."""
-        criterion = getattr(request, "criterion", None)
+    async def answer(self, route: str, request: schemas.Request, client: Request) -> Response:
+        """Make an output off the event loop, with the request's model, criterion and words."""
+        output, criterion = OUTPUTS[route], getattr(request, "criterion", None)
         name = self._default(route, criterion) if request.model is None else request.model.lower()
         if name not in self._segmenters:
             raise HTTPException(422, f"unknown model: choose from {', '.join(self._segmenters)}")
@@ -34,11 +33,18 @@ class ServedModels:
         n_characters = sum(map(len, request.texts))
         if n_characters > limit:
             raise HTTPException(413, f"the texts hold over {limit:,} characters: send fewer")
-        overhead = len(request.texts) * ROUTE_COSTS[route] / MAX_TEXTS + request.setup_size
+        overhead = len(request.texts) * output.cost / MAX_TEXTS + request.setup_size
         size = n_characters / limit + _OVERHEAD_SHARE * overhead
 
         def encoded() -> bytes:
-            return encode(work(self._segmenters[name].variant(criterion, words=request.entries)))
+            segmenter = self._segmenters[name].variant(criterion, words=request.entries)
+            options = {option: getattr(request, option) for option in output.options}
+            found: dict[str, object] = {
+                output.key: output.prepare(segmenter, **options)(request.texts)
+            }
+            if getattr(request, "fingerprint", False):
+                found["fingerprint"] = segmenter.fingerprint(fold_script=options["fold_script"])
+            return encode(found, partial(as_record, fields=output.fields(**options)))
 
         body = await self._lanes[name].run(encoded, size, client)
         return Response(body, media_type="application/json")
@@ -62,5 +68,5 @@ def _describe(name: str, segmenter: Segmenter) -> schemas.Model:
         tagsets=list(segmenter.tagsets),
         terms=info.terms,
         max_characters=limit,
-        max_characters_by_route={route: limit // cost for route, cost in ROUTE_COSTS.items()},
+        max_characters_by_route={route: limit // each.cost for route, each in OUTPUTS.items()},
     )
