@@ -76,25 +76,19 @@ def test_a_damaged_archive_is_named(tmp_path, name, pack, damage):
         list(read_lines(tmp_path / name))
 
 
-@given(
-    lines=st.lists(st.text("词a𠮷", min_size=1), max_size=4),
-    size=st.integers(1, 9),
-    saved_as=st.sampled_from(["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]),
-    named=st.sampled_from(["utf-8", "gbk"]),
-)
-def test_a_bom_settles_the_encoding(lines, size, saved_as, named):
-    assert trickled_lines(("\ufeff" + "\r\n".join(lines)).encode(saved_as), size, named) == lines
+@pytest.mark.parametrize("order", ["le", "be"])
+def test_utf_16_is_read_when_it_is_named(order):
+    data = "\ufeff词\r\na".encode(f"utf-16-{order}")
+    assert trickled_lines(data, 3, "utf-16") == ["词", "a"]
+    with pytest.raises(CijieError, match=r'pipe, line 1: .*encoding="utf-16"'):
+        trickled_lines(data, 3, "utf-8")
+    with pytest.raises(CijieError, match="pipe, line 1: not valid utf-16"):
+        trickled_lines(data[2:], 3, "utf-16")
 
 
-def test_nothing_is_guessed_without_a_bom():
-    assert trickled_lines(b"a\0b\0", 9, "utf-8") == ["a\0b\0"]
-
-
-@pytest.mark.parametrize(
-    ("pack", "kind"), [(gzip.compress, "gzip"), (lzma.compress, "xz"), (bz2.compress, "bzip2")]
-)
-def test_a_compressed_stream_is_called_so(pack, kind):
-    with pytest.raises(CijieError, match=f"pipe: not text, but {kind} data"):
+@pytest.mark.parametrize("pack", [gzip.compress, lzma.compress, bz2.compress])
+def test_a_compressed_stream_is_not_taken_for_text(pack):
+    with pytest.raises(CijieError, match=r"pipe, line \d+: .* unpacked"):
         trickled_lines(pack("文字".encode()), 99, "utf-8")
 
 

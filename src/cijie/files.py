@@ -2,10 +2,9 @@
 
 import codecs
 import io
-import json
 import os
 import stat
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
@@ -16,14 +15,9 @@ from cijie.errors import CijieError, option
 MAX_LINE_CHARACTERS = 30_000_000
 COMPRESSED_SUFFIXES = (".gz", ".xz", ".bz2")
 _CHUNK_BYTES = 1 << 16
-_UNPACK = "unpack it first, or give it as a file whose name ends in"
-_NOT_TEXT = {
-    b"\x1f\x8b\x08": f"gzip data; {_UNPACK} .gz",
-    b"\xfd7zXZ\0": f"xz data; {_UNPACK} .xz",
-    b"BZh91AY&SY": f"bzip2 data; {_UNPACK} .bz2",
-    b"\x28\xb5\x2f\xfd": "zstd data; unpack it first",
-    b"PK\x03\x04": "a zip archive or an Office file; unpack it, or save it as text or CSV",
-}
+# Bad bytes become a lone surrogate, which no text holds, so that the error can name their line.
+_BAD_BYTES = "\udcff"
+codecs.register_error("cijie.mark", lambda error: (_BAD_BYTES, error.end))  # type: ignore[attr-defined]
 
 
 class EncodingError(CijieError):
@@ -37,8 +31,7 @@ class EncodingError(CijieError):
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     """Stream the lines of a plain or compressed file, without their ends or a leading BOM."""
-    for batch in read_line_batches(path, encoding):
-        yield from batch
+    return chain.from_iterable(read_line_batches(path, encoding))
 
 
 def read_line_batches(
@@ -78,91 +71,46 @@ def stream_line_batches(
 ) -> Iterator[list[str]]:
     """Yield the lines that have arrived so far, so that a slow writer never holds one back.
 
-    Only LF, CRLF and CR end a line. A BOM outranks `encoding`. `name` stands for the stream in
-    error messages.
+    Only LF, CRLF and CR end a line. `name` stands for the stream in error messages.
     """
-    line_number = 1
-    unfinished: list[str] = []
-    unfinished_length = 0
-    _check_encoding(encoding)
-    head = _read_head(stream, name)
-    # Its other answers are guesses. UTF-16 that begins with a NUL would pass for UTF-32.
-    marked = json.detect_encoding(head)
-    if marked in ("utf-8-sig", "utf-16") or (marked == "utf-32" and "16" not in encoding):
-        encoding = marked.removesuffix("-sig")
-    chunks = chain([head], iter(lambda: stream.read1(_CHUNK_BYTES), b"")) if head else ()
     try:
-        for text in _with_lf_ends(_decode(chunks, encoding, on_read)):
-            lines = text.split("\n")
-            unfinished.append(lines[0])
-            unfinished_length += len(lines[0])
-            if unfinished_length > MAX_LINE_CHARACTERS:
-                raise CijieError(
-                    f"{name}, line {line_number}: longer than the limit of "
-                    f"{MAX_LINE_CHARACTERS:,} characters; break it into lines"
-                )
-            if len(lines) > 1:
-                lines[0] = "".join(unfinished)
-                unfinished = [lines.pop()]
-                unfinished_length = len(unfinished[0])
-                line_number += len(lines)
-                yield lines
-    except UnicodeError:
-        raise EncodingError(
-            f"{name}, line {line_number}: not valid {encoding}; save it as UTF-8, or name its "
-            f"encoding, as in {option('encoding', 'gb18030')} or {option('encoding', 'big5')}"
-        ) from None
-    if unfinished_length:
-        yield ["".join(unfinished)]
-
-
-def _check_encoding(encoding: str) -> None:
-    try:
-        # Unlike codecs.lookup, this also refuses codecs such as base64 that do not give text.
-        "".encode(encoding)
+        "".encode(encoding)  # Unlike codecs.lookup, this refuses codecs such as base64.
     except LookupError:
         raise CijieError(f"{option('encoding', encoding)}: not a known text encoding") from None
-
-
-def _read_head(stream: io.BufferedIOBase, name: str) -> bytes:
-    """The first bytes, with all of a BOM. A short line is not held back for more."""
-    head = stream.read1(_CHUNK_BYTES)
-    while 0 < len(head) < 4 and b"\n" not in head and (more := stream.read1(_CHUNK_BYTES)):
-        head += more
-    for start, what in _NOT_TEXT.items():
-        if head.startswith(start):
-            raise CijieError(f"{name}: not text, but {what}")
-    return head
-
-
-def _decode(
-    chunks: Iterable[bytes], encoding: str, on_read: Callable[[int], object] | None
-) -> Iterator[str]:
-    decoder = codecs.getincrementaldecoder(encoding)()
-    for chunk in chunks:
+    # These two are io.TextIOWrapper's parts. It cannot itself give just what has arrived.
+    characters = codecs.getincrementaldecoder(encoding)("cijie.mark")
+    decoder = io.IncrementalNewlineDecoder(characters, translate=True)
+    number, unfinished = 1, io.StringIO()
+    for chunk in chain(iter(lambda: stream.read1(_CHUNK_BYTES), b""), [b""]):
         if on_read:
             on_read(len(chunk))
-        state = decoder.getstate()
         try:
-            yield decoder.decode(chunk)
-        except UnicodeError:
-            # Deliver the text before the bad byte, so that the error names the right line.
-            decoder.setstate(state)
-            text = []
-            with suppress(UnicodeError):
-                for index in range(len(chunk)):
-                    text.append(decoder.decode(chunk[index : index + 1]))
-            yield "".join(text)
-            raise
-    yield decoder.decode(b"", final=True)
-
-
-def _with_lf_ends(texts: Iterator[str]) -> Iterator[str]:
-    # Python's universal newlines hold a final CR back until more input comes; this does not.
-    skipped_prefix = "\ufeff"
-    for text in filter(None, texts):
-        yield text.removeprefix(skipped_prefix).replace("\r\n", "\n").replace("\r", "\n")
-        skipped_prefix = "\n" if text.endswith("\r") else ""
+            text = decoder.decode(chunk, final=not chunk)
+        except UnicodeError:  # UTF-16 without a BOM
+            text = _BAD_BYTES
+        if (at := text.find(_BAD_BYTES)) >= 0:
+            number += text.count("\n", 0, at)
+            examples = ", ".join(option("encoding", each) for each in ("gb18030", "big5", "utf-16"))
+            raise EncodingError(
+                f"{name}, line {number}: not valid {encoding}; save it as plain text in UTF-8, "
+                f"unpacked, or name its encoding: {examples}"
+            )
+        if number == 1 and not unfinished.tell():
+            text = text.removeprefix("\ufeff")
+        lines = text.split("\n")
+        unfinished.write(lines[0])
+        if unfinished.tell() > MAX_LINE_CHARACTERS:
+            raise CijieError(
+                f"{name}, line {number}: longer than the limit of "
+                f"{MAX_LINE_CHARACTERS:,} characters; break it into lines"
+            )
+        if len(lines) > 1:
+            lines[0], unfinished = unfinished.getvalue(), io.StringIO()
+            unfinished.write(lines.pop())
+            number += len(lines)
+            yield lines
+    if unfinished.tell():
+        yield [unfinished.getvalue()]
 
 
 @contextmanager

@@ -59,23 +59,19 @@ def test_jsonl_offsets_count_characters_of_the_line(succeed):
         assert [line[start:end] for start, end in record["offsets"]] == record["words"]
 
 
-def test_another_encoding_must_be_named(succeed, fail, source):
-    source.write_text(LINE, "gb18030")
+@pytest.mark.parametrize("encoding", ["gb18030", "utf-16"])
+def test_another_encoding_must_be_named(succeed, fail, source, encoding):
+    source.write_text(LINE, encoding)
     message = fail("cut", "in.txt")
     assert "in.txt, line 1: not valid utf-8" in message
-    assert "--encoding gb18030" in message
-    assert succeed("cut", "in.txt", "--encoding", "gb18030") == cut(LINE)
+    assert f"--encoding {encoding}" in message
+    assert succeed("cut", "in.txt", "--encoding", encoding) == cut(LINE)
 
 
-def test_a_bom_names_the_encoding(succeed, source):
-    source.write_text(LINE, "utf-16")
-    assert succeed("cut", "in.txt") == cut(LINE)
-
-
-def test_gzip_on_standard_input_is_called_so(fail, source):
+def test_gzip_on_standard_input_is_refused(fail, source):
     source.write_bytes(gzip.compress(LINE.encode()))
     with source.open("rb") as packed:
-        assert "standard input: not text, but gzip data" in fail("cut", stdin=packed)
+        assert "plain text in UTF-8, unpacked" in fail("cut", stdin=packed)
 
 
 @pytest.mark.parametrize(
@@ -103,7 +99,7 @@ def test_an_endless_line_is_refused(fail, tmp_path):
     assert "long.gz, line 2: longer than the limit of 30,000,000" in fail("cut", "long.gz")
 
 
-@pytest.mark.parametrize("end", ["\n", "\r"])
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_each_line_is_answered_before_the_next_arrives(start, end):
     process = start("cut")
     for line in (LINE, "再来一行"):

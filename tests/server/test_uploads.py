@@ -31,7 +31,7 @@ def test_pasted_lines_with_counts_tags_and_splits(client):
     ("content", "name", "encoding"),
     [
         (TABLE.encode("utf-8-sig"), "词表.CSV", "utf-8"),
-        (TABLE.encode("utf-16"), "../../words", "utf-8"),
+        (TABLE.encode("utf-16"), "../../words", "utf-16-le"),
         (TABLE.encode("gb18030"), "words.csv", "gb18030"),
         (gzip.compress(TABLE.encode()), "words.csv.gz", "utf-8"),
     ],
@@ -47,7 +47,7 @@ def test_files_as_people_save_them(client, content, name, encoding):
     [
         (TABLE.encode("gb18030"), "词表.csv", 415, "词表.csv, line 1: not valid utf-8"),
         (b'["a", "b"]', "words.json", 422, "words.json, line 1: this is JSON"),
-        (b"PK\x03\x04", "words.xlsx", 422, "words.xlsx: not text"),
+        (b"PK\x03\x04\x14\0\xa4", "words.xlsx", 415, "words.xlsx, line 1: not valid utf-8"),
         (b"plain", "words.gz", 422, "words.gz: damaged"),
         (gzip.compress(b"\n" * (MAX_LINES + 1)), "words.gz", 413, "this dictionary is too large"),
     ],
