@@ -1,10 +1,22 @@
+import os
+import warnings
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from cijie import CijieError, read_dictionary
 from cijie.dictionaries import parser
-from cijie.dictionaries.reading import JIEBA_OR_TABLE, parse_rows, read_rows
+from cijie.dictionaries.reading import (
+    JIEBA_OR_TABLE,
+    STOP_WORDS,
+    parse_rows,
+    read_idf,
+    read_rows,
+    read_stop_words,
+    read_words,
+    stream_entries,
+)
 
 pytestmark = pytest.mark.filterwarnings("error")
 WORDS = ["云计算", "vector search", "C++"]
@@ -67,10 +79,22 @@ def read(tmp_path):
         "| 云计算 | 5 |\n| vector search | 3 |\n| C++ | 1 |\n",
         "云计算,nz,5,v,1\nvector search,nx,3\nC++,nx,1\n",
         "词语,说明\n云计算,一,二\nvector search,三\nC++,四\n",
+        "word,freq\n云计算,5\nvector search,3\nC++,1\nTotal,9\n,\n",
+        "序号\t词语\t词频\n1\t云计算\t5\n2\tvector search\t3\n3\tC++\t1\n\t合计\t9\n",
+        "云计算 5 n\nvector search 3 n\nC++ 1 n\nTOTAL 9\n\n",
     ],
 )
-def test_files_as_people_save_them(read, text):
+def test_files_as_people_save_them(read, text, tmp_path):
     assert read(text) == WORDS
+    assert read_words(tmp_path / "words.txt") == set(WORDS)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".* may be several words, or a word and a note")
+        assert read_stop_words(tmp_path / "words.txt") == WORDS
+
+
+def test_a_word_for_a_total_is_an_entry_if_it_sums_nothing(read):
+    assert read("云计算,5\n向量,3\n合计,6") == ["云计算", "向量", "合计"]
+    assert read("云计算\ntotal") == ["云计算", "total"]
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "utf-16"])
@@ -86,7 +110,6 @@ def test_plain_entries_that_look_like_syntax(read):
         "维生素 C",
         "type c",
         "Nimbus Pad 7 旗艦版",
-        "你好，世界",
         '"引号',
     ]
     assert read("\n".join(entries)) == entries
@@ -97,7 +120,7 @@ def test_plain_entries_that_look_like_syntax(read):
     [
         ["权重", "偏置"],
         ["公里/h", "米/s"],
-        ["[微笑]", "{", "床前明月光，疑是地上霜"],
+        ["[微笑]", "{"],
         ["Xbox 360 S", "iPhone 15 Pro", "real time", "北京 time"],
         ["云计算", "围炉煮茶", "维生素B1,2", "hello,you"],
     ],
@@ -119,6 +142,7 @@ def test_one_line_does_not_change_a_files_format(read, entries):
         pytest.param(str(["云计算"] * 999), "JSON", id="a long list"),
         ("云计算、向量、围炉煮茶", "several words"),
         ("云计算，向量，围炉煮茶", "several words"),
+        ("围炉煮茶，云计算平台", "several words"),
         ("云计算,向量,围炉煮茶", "several words"),
         ("- 云计算\n- 向量\n", "a list's mark"),
     ],
@@ -132,6 +156,7 @@ def test_another_format_is_refused(read, text, cause):
     "line",
     [
         "甲类、乙类",
+        "甲类，乙类",
         "甲类 乙类",
         "1. 甲类",
         "甲类/n",
@@ -209,9 +234,54 @@ def test_the_jieba_layer_also_takes_a_clear_table(read):
     assert read("1,3-丁二烯\n1,2-丙二醇", format=JIEBA_OR_TABLE) == ["1,3-丁二烯", "1,2-丙二醇"]
 
 
-def test_excels_unicode_text(tmp_path):
-    (tmp_path / "words.txt").write_text("词语\t词频\r\n云计算\t5\r\n", "utf-16")
-    assert read_dictionary(tmp_path / "words.txt") == ["云计算"]
+@pytest.mark.parametrize("format", ["auto", "jieba"])
+def test_the_last_line_on_a_word_decides(read, format):
+    text = "云计算 5 n\n向量 0 n\n" + "珊瑚 1 n\n" * 9999 + "云计算 0 n\n向量 2 n\n"
+    with pytest.warns(UserWarning, match="frequency 0"):
+        assert set(read(text, format=format)) == {"珊瑚", "向量"}
+
+
+def test_a_later_file_deletes_a_word_too(tmp_path):
+    first, second = tmp_path / "first.txt", tmp_path / "second.txt"
+    first.write_text("云计算 5 n\n向量 2 n", "utf-8")
+    second.write_text("云计算 0 n", "utf-8")
+    assert list(stream_entries(first, second, warn=str)) == ["向量"]
+    assert list(stream_entries(second, first, warn=str)) == ["云计算", "向量"]
+
+
+@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="needs pipes with names")
+def test_a_pipe_is_read_once():
+    reader, writer = os.pipe()
+    with open(writer, "w", encoding="utf-8") as pipe:
+        pipe.write("云计算 5 n\n向量 2 n\n云计算 0 n")
+    with open(reader):
+        assert list(stream_entries(f"/dev/fd/{reader}", warn=str)) == ["向量"]
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ("阿莫西林,Amoxicillin\n广告,ad\n珊瑚,coral", ["", "", ""]),
+        ("阿莫西林\tamoxicillin\n广告\tad\n珊瑚\tcoral", ["", "", ""]),
+        ("阿莫西林\t5\ttodo\n广告\t3\ttodo\n珊瑚\t1\t新词", ["", "", ""]),
+        ("阿莫西林,Amoxicillin,nz\n广告,advert,n\n珊瑚,coral,", ["nz", "n", ""]),
+        ("阿莫西林\tcheck\n广告\tn\n珊瑚\tNOUN", ["", "n", "NOUN"]),
+        ("词语,英文\n阿莫西林,Amoxicillin\n广告,ad\n珊瑚,n", ["", "", ""]),
+        ("词语,词性\n阿莫西林,drug\n广告,n\n珊瑚,", ["drug", "n", ""]),
+        ("阿莫西林 5 Amoxicillin\n广告 3 trade\n珊瑚 1 新词", ["", "trade", ""]),
+    ],
+)
+def test_a_translation_or_a_note_is_no_tag(read, text, tags):
+    entries = read(text, "words.csv")
+    assert entries == ["阿莫西林", "广告", "珊瑚"]
+    assert [getattr(entry, "tag", "") for entry in entries] == tags
+
+
+def test_an_unknown_label_without_a_count_is_a_tag_only_in_jiebas_format(read):
+    text = "阿莫西林 amoxicillin\n珊瑚 coral"
+    with pytest.warns(UserWarning, match="line 1: .* ends in a note"):
+        assert [(entry, type(entry)) for entry in read(text)] == [("阿莫西林", str), ("珊瑚", str)]
+    assert [entry.tag for entry in read(text, format="jieba")] == ["amoxicillin", "coral"]
 
 
 @pytest.mark.parametrize(
@@ -227,30 +297,34 @@ def test_excels_unicode_text(tmp_path):
     ],
 )
 def test_rows_have_counts_and_tags(text):
-    rows = [row[:3] for row in parse_rows(text.split("\n"), "text")]
+    rows = [(row.entry, row.count, row.tag) for row in parse_rows(text.split("\n"), "text")]
     assert rows == [("云计算", 5, "nz"), ("向量", None, "n"), ("珊瑚", 7, "")]
 
 
 @given(
-    first=st.sampled_from(["云计算", "云计算 5 n", "云计算\t5", "云计算 n 5", "云计算/n"]),
+    first=st.sampled_from(["云计算", "云计算 5 n", "云计算\t5\tn", "云计算 n 5", "云计算/n"]),
     lines=st.lists(
-        st.lists(st.sampled_from([*'词词a0 5  \t\tn,"#', "nz", "=>"]), max_size=7).map("".join)
+        st.lists(st.sampled_from([*'词词aA0 5.  \t\tn,"#', "nz", "=>"]), max_size=7).map("".join)
     ),
-    format=st.sampled_from(["auto", "plain", "jieba"]),
+    format=st.sampled_from(["auto", "plain", "jieba", STOP_WORDS]),
 )
 def test_the_shortcuts_read_as_the_full_rules_do(first, lines, format):
-    lines = [first] * 9 + lines
+    lines = [first] * 9 + lines + [first]
 
     def parse():
-        return parser.Parser([lines[:5], lines[5:]], "text", format, lambda message: None)
+        batches = [lines[:5], lines[5:]]
+        return parser.Parser(batches, batches, "text", format, lambda message: None, False)
 
     try:
         rows, by_rule = list(parse().rows()), parse()
     except CijieError:
         return
-    if not by_rule._table:
-        assert rows == [row for line in lines if (row := by_rule._read_line(1, line))]
-    assert sum(parse().entries(), []) == [row.entry for row in rows if not row.is_deleted]  # noqa: RUF017
+    if not by_rule._table and not by_rule.deleted:
+        expected = [row for line in enumerate(lines, 1) for row in by_rule._read_line(*line)]
+        n_fields = 2 if format == STOP_WORDS else None
+        assert [row[:n_fields] for row in rows] == [row[:n_fields] for row in expected]
+    entries = [(entry, getattr(entry, "tag", "")) for batch in parse().entries() for entry in batch]
+    assert entries == [(row.entry, row.tag) for row in rows if not row.is_deleted]
 
 
 def test_a_large_file_is_streamed_and_its_lines_are_counted(tmp_path):
@@ -291,3 +365,94 @@ def test_a_doubtful_line_is_named_and_can_be_settled(read):
 def test_a_bad_line_is_named(read, text, cause):
     with pytest.raises(CijieError, match=rf"words\.txt, line 2: .*{cause}"):
         read(text)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text):
+        (tmp_path / "list.txt").write_bytes(text.encode())
+        return tmp_path / "list.txt"
+
+    return save
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff图像\r\n\r\n模型 \r\n",
+        "图像 35\n模型",
+        "图像;35\n模型;0",
+        "图像 5 n\n模型 0 n",
+        "图像\t35\t太常见\n模型\t9\t",
+        "图像；模型",
+        "图像 模型",
+        "图像\t，\t模型",
+        '"图像","模型"',
+        "图像、模型、\n# 注\n",
+        "停用词：\n图像\n模型",
+        "Stop words\n图像\n模型",
+        "停用词,原因\n图像,太常见\n模型,",
+    ],
+)
+def test_stop_words_as_people_save_them(saved, text):
+    assert read_stop_words(saved(text)) == ["图像", "模型"]
+
+
+def test_stop_words_that_look_like_syntax(saved):
+    words = ["关键词", ",", "，", '"', "#", "|", "=>", "》），", "0", "a", "of the", "no"]
+    assert read_stop_words(saved("\n".join(words))) == words
+    assert read_stop_words(saved("的\t了\t和\t是\n在,有,不,也")) == [*"的了和是在有不也"]
+    assert read_stop_words(saved("the a an of to")) == ["the", "a", "an", "of", "to"]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"), [("模型\t太常见", ["模型"]), ("模型；方法", ["模型", "方法"])]
+)
+def test_stop_words_that_may_be_notes_are_named(saved, line, words):
+    with pytest.warns(UserWarning, match=r"list\.txt, line 2: .* or a word and a note"):
+        assert read_stop_words(saved(f"图像\n{line}")) == ["图像", *words]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "模型 7.5\n图像 0\n",
+        "模型\t7.5\n图像\t0e0",
+        '\ufeffword,idf\r\n模型,7.5\r\n\r\n"图像",0',
+        "模型,7.5,\n,,\n图像,.0,\n,,\n",
+        ";\nword;idf\n模型;7.5\n图像;0\n",
+        ",词语,词频,IDF\n0,模型,20,7.5\n1,图像,90,0\n",
+        "词 idf\n模型 7.5 n\n图像 0 n\nTotal 7.5",
+    ],
+)
+def test_idf_files_as_people_save_them(saved, text):
+    assert read_idf(saved(text)) == {"模型": 7.5, "图像": 0}
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "cause"),
+    [
+        (read_stop_words, '\n["图像", "模型"]', "JSON"),
+        (read_idf, '\n{"模型": 7.5}', "JSON"),
+        (read_idf, "模型 7.5\n图像\n", "expected one number"),
+        (read_idf, "word,idf\n模型,NaN\n图像,3", "expected one number"),
+        (read_idf, "模型 7.5\n图像 1e999\n", "expected one number"),
+        (read_idf, "\n模型,20,7.5\n图像,90,3\n", "head their column `idf`"),
+        (read_idf, "\n模型 20 7.5\n图像 90 3\n", "a count"),
+        (read_idf, "\n模型;7,5\n图像;3,1\n", "several words or columns"),
+        (read_words, "\n小猫 在 睡觉\n", "several words"),
+    ],
+)
+def test_each_use_names_what_it_cannot_read(saved, read, text, cause):
+    with pytest.raises(CijieError, match=rf"list\.txt, line 2: .*{cause}"):
+        read(saved(text))
+
+
+def test_an_idf_files_title_is_named(saved):
+    with pytest.warns(UserWarning, match="line 1: .* read as a title"):
+        assert read_idf(saved("我的统计\n模型 7.5")) == {"模型": 7.5}
+
+
+def test_a_word_list_keeps_a_corpuss_odd_words(saved):
+    words = {"小猫", "跑", "睡觉", "1,000", ",", "四、五", "，还", "Phang Nga"}
+    assert read_words(saved("\n".join(sorted(words)))) == words

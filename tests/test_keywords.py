@@ -5,7 +5,6 @@ from hypothesis import given
 from samples import ARTICLE, texts
 
 import cijie
-from cijie.analysis.word_files import read_idf, read_stop_words
 from cijie.models.keywords.choosing import find_title
 
 
@@ -59,30 +58,3 @@ def test_limits():
         cijie.keywords(ARTICLE, -1)
     with pytest.raises(cijie.CijieError, match="at most 5,000,000"):
         cijie.keywords("好" * 5_000_001)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "模型 7.5\n图像 3\n",
-        '\ufeffword,idf\r\n模型,7.5\r\n\r\n"图像",3',
-        "模型\t7.5\n图像\t3e0",
-        "模型,7.5,\n,,\n图像,3,\n,,\n",
-        ";\nword;idf\n模型;7.5\n图像;3\n",
-    ],
-)
-def test_idf_files_as_people_save_them(text, tmp_path):
-    (tmp_path / "idf.txt").write_bytes(text.encode())
-    assert read_idf(tmp_path / "idf.txt") == {"模型": 7.5, "图像": 3}
-
-
-def test_a_bad_idf_line_is_named(tmp_path):
-    (tmp_path / "idf.txt").write_text("模型 7.5\n图像\n", "utf-8")
-    with pytest.raises(cijie.CijieError, match=r"idf\.txt, line 2"):
-        read_idf(tmp_path / "idf.txt")
-
-
-@pytest.mark.parametrize("text", ["的\n，\n图像\n", "\ufeff的\r\n\r\n， \r\n图像", "的\t，\t图像"])
-def test_stop_word_files_as_people_save_them(text, tmp_path):
-    (tmp_path / "stop.txt").write_bytes(text.encode())
-    assert read_stop_words(tmp_path / "stop.txt") == ["的", "，", "图像"]

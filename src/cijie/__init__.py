@@ -17,7 +17,7 @@ from cijie.text.tokens import TaggedToken, Term, Token
 
 if TYPE_CHECKING:
     from cijie.analysis.keywords import KeywordExtractor
-    from cijie.analysis.word_files import Idf, StopWords
+    from cijie.dictionaries.reading import Idf, StopWords
     from cijie.models.keywords.choosing import Keyword
 
 __all__ = [

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from cijie.corpus import find_corpora, find_word_lists, read_words
+from cijie.corpus import find_corpora, find_word_lists
 from cijie.errors import CijieError
 
 BAKEOFF = [
@@ -126,15 +126,3 @@ def test_word_lists_named_by_criterion(tmp_path):
         "msr": tmp_path / "msr.txt",
         "pku": tmp_path / "PKU.txt.xz",
     }
-
-
-def test_a_word_list_as_users_save_it(tmp_path):
-    (tmp_path / "words").write_bytes("\ufeff小猫 \r\n\r\n\t1,000\r\n,\r\n跑".encode())
-    assert read_words(tmp_path / "words") == {"小猫", "1,000", ",", "跑"}
-
-
-@pytest.mark.parametrize("text", ["\n小猫 3\n小狗 4\n", "\n小猫,3\n小狗,4\n"])
-def test_a_table_is_not_a_word_list(tmp_path, text):
-    (tmp_path / "words").write_text(text, "utf-8")
-    with pytest.raises(CijieError, match="words, line 2: expected one word a line"):
-        read_words(tmp_path / "words")

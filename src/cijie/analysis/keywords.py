@@ -6,7 +6,7 @@ from bisect import bisect_left
 from itertools import combinations
 from typing import Any
 
-from cijie.analysis.word_files import Idf, StopWords, as_idf, as_stop_words
+from cijie.dictionaries.reading import Idf, StopWords, as_idf, as_stop_words
 from cijie.errors import CijieError
 from cijie.models.companions import KEYWORDS, find_companion, named_companion
 from cijie.models.keywords.choosing import Keyword, choose, find_title, pool_size

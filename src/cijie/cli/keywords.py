@@ -70,7 +70,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _make_extractor(arguments: argparse.Namespace) -> "KeywordExtractor":
     from cijie import KeywordExtractor
-    from cijie.analysis.word_files import read_idf, read_stop_words
+    from cijie.dictionaries.reading import read_idf, read_stop_words
 
     encoding = arguments.dict_encoding
     with options.dictionary_flags():

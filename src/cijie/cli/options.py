@@ -3,7 +3,6 @@
 import argparse
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -84,8 +83,7 @@ def _own_streams(arguments: argparse.Namespace) -> dict[str, Iterable[Any]]:
     encoding, format = arguments.dict_encoding, arguments.dict_format
 
     def read(paths: list[str]) -> Iterable[str | tuple[str, ...]]:
-        files = (stream_entries(path, encoding=encoding, format=format) for path in paths)
-        return chain.from_iterable(files)
+        return stream_entries(*paths, encoding=encoding, format=format)
 
     return {
         "words": read(arguments.dict),

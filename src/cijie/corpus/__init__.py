@@ -4,7 +4,8 @@ from cijie.corpus.layout import Corpus, Split, find_corpora
 from cijie.corpus.mistakes import Mistake, count_mistakes
 from cijie.corpus.reading import read_sentences
 from cijie.corpus.scoring import Score, averages, score
-from cijie.corpus.word_lists import find_word_lists, read_words
+from cijie.corpus.word_lists import find_word_lists
+from cijie.dictionaries.reading import read_words
 
 __all__ = [
     "Corpus",

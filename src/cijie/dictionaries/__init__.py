@@ -1,1 +1,1 @@
-"""Reading dictionary files. cijie.text.dictionary applies their entries."""
+"""Reading files of words: dictionaries, stop words, idf files and word lists."""

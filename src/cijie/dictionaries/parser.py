@@ -1,255 +1,271 @@
-"""Turn a dictionary's lines into rows, a batch at a time. Its first lines decide its format."""
+"""Turn the lines of a file of words into rows. Its first lines decide its format."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, islice
 
-from cijie.dictionaries import columns, mistakes, tables
-from cijie.dictionaries.rows import KNOWN_TAGS, FileEntry, Row, is_mostly, tagged_entry
-from cijie.dictionaries.tables import Line
+from cijie.dictionaries import columns, tables
+from cijie.dictionaries.lines import NOTE, Block, Line, checked, content
+from cijie.dictionaries.mistakes import JSON, find_mistake
+from cijie.dictionaries.reading import IDF, JIEBA_OR_TABLE, STOP_WORDS, WORD_LIST, Batches, Warn
+from cijie.dictionaries.rows import JIEBA_TAGS, FileEntry, Row, is_mostly, is_tag, tagged_entry
 from cijie.errors import CijieError, option
 from cijie.text.dictionary import MAX_ENTRIES, MAX_ENTRY_CHARACTERS, TaggedWord
 
 _SAMPLE_LINES = 1000
-# Beside its entry, a glossary's row may hold a long definition.
-_MAX_LINE_CHARACTERS = 100_000
-_UNSEEN = "\ufeff\u200b\u200e\u2060"
-_MAY_HOLD_TAG = re.compile("[ \t][A-Za-z]")
-_NOTE = re.compile(r"#+ |// |```|sep=.$")
 # Most lines are so plain that one pattern reads a whole batch of them, as `_read_line` would.
-_WORD = rf"([\u3400-\u9fffA-Za-z0-9·]{{1,{MAX_ENTRY_CHARACTERS}}}+)"
-_AFTER_TABS = r"(?:\t([0-9]{0,15}+)(?:\t([A-Za-z]*+))?)?"
-_AFTER_SPACES = (
-    rf"(?:(?: ([1-9][0-9]{{0,14}}+)|(?= (?:{'|'.join(KNOWN_TAGS)})$))(?: ([A-Za-z]++))?)?"
-)
+_WORD = rf"[\u3400-\u9fffA-Za-z0-9·]{{1,{MAX_ENTRY_CHARACTERS}}}+"
+_COUNT = r"(?:[1-9][0-9]{0,14}+|0(?=\.))(?:\.[0-9]++)?"
+_TAG = "|".join(JIEBA_TAGS)
+_AFTER_SPACES = rf"(?:(?: ({_COUNT})|(?= (?:{_TAG})$))(?: ([a-z]++))?)?"
+_AFTER_TABS = rf"(?:\t({_COUNT}|0|)(?:\t(?!nan$|null$)([a-z]*+))?)?"
 
 
 class Parser:
-    """Reads `batches` once, through either `rows` or `entries`."""
+    """Reads a file twice: at once for what later lines change, and then for its rows."""
 
     def __init__(
-        self,
-        batches: Iterable[list[str]],
-        name: str,
-        format: str,
-        warn: Callable[[str], object],
-        *,
-        is_csv: bool = False,
+        self, ahead: Batches, batches: Batches, name: str, format: str, warn: Warn, is_csv: bool
     ) -> None:
-        self._name, self._format, self._warn = name, format, warn
+        self._batches, self._name, self._format, self._warn = batches, name, format, warn
+        self._is_dictionary = format not in (STOP_WORDS, IDF, WORD_LIST)
+        self._is_jiebas, self._is_csv = format in ("jieba", JIEBA_OR_TABLE), is_csv
         self._n_doubts, self._first_doubt = 0, ""
-        self._n_deleted, self._first_deleted = 0, 0
-        self._n_heading_lines = 0
         self._table: tables.Table | None = None
         self._layout = columns.Layout(has_columns=True)
-        self._after_word = "()()"  # A pattern with a group for the count and one for the tag.
-
-        remaining, head = iter(batches), []
-        for batch in remaining:
-            head += batch
-            if len(head) >= _SAMPLE_LINES:
-                break
-        if format == "auto" and mistakes.JSON.match("\n".join(head[:_SAMPLE_LINES])):
-            raise self._refusal(1, "this is JSON")
-        self._batches = self._checked(chain([head], remaining))
-        first = next(self._batches)
-        self._batches = chain([first], self._batches)
-        if format != "plain":
-            self._choose(list(islice(_content([first]), _SAMPLE_LINES)), is_csv)
+        self._after_word = "()()"  # A pattern with a group for the count and one for the label.
+        self._is_tag: Callable[[str], bool] = bool
+        self.first_line, self._last_line = 1, MAX_ENTRIES
+        self.deleted: dict[FileEntry, int] = {}
+        """The last line that deletes each word."""
+        if format == "plain":
+            return
+        blocks, head, sample = checked(ahead, name), [], list[Line]()
+        while len(sample) < _SAMPLE_LINES and (block := next(blocks, None)):
+            head.append(block)
+            sample += islice(content([block]), _SAMPLE_LINES - len(sample))
+        if not self._is_jiebas and JSON.match("\n".join(line for _, line in sample)):
+            raise self._refusal(sample[0][0], "this is JSON")
+        self._is_one_line = len(sample) == 1
+        self._choose([line for line in sample if not self._forced_split(*line)])
+        self._look_ahead(chain(head, blocks), sample)
 
     def rows(self) -> Iterator[Row]:
+        """In order, without those that a later line deletes."""
         is_empty = True
         for row in self._table_rows(self._table) if self._table else self._line_rows():
             is_empty = False
-            yield row
+            if row.line >= self.deleted.get(row.entry, 0):
+                yield row
         self._report(is_empty)
 
     def entries(self) -> Iterator[list[FileEntry]]:
         """The entries of the rows that are not deleted, in batches, and several times as fast."""
-        if self._table:
-            entries = map(tagged_entry, self.rows())
+        if self._table or self.deleted:
+            entries = (tagged_entry(row) for row in self.rows() if not row.is_deleted)
             yield from iter(lambda: list(islice(entries, _SAMPLE_LINES)), [])
             return
-        after_word = re.sub(r"\((?!\?)", "(?:", self._after_word)
-        find_words = re.compile(rf"^(?:{_WORD}{after_word}$|.*)", re.MULTILINE).findall
-        find_rows = re.compile(rf"^(?:{_WORD}{self._after_word}$|.*)", re.MULTILINE).findall
-        is_empty = True
+        is_empty, is_bare = True, re.compile(rf"{_WORD}(?:\n{_WORD})*+").fullmatch
         for first, lines in self._body():
             text = "\n".join(lines)
-            words: list[FileEntry] = (
-                [TaggedWord(word, tag) if tag else word for word, _, tag in find_rows(text)]
-                if _MAY_HOLD_TAG.search(text)
-                else find_words(text)
-            )
-            if not all(words):
-                for at in [at for at, word in enumerate(words) if not word]:
-                    row = self._read_line(first + at, lines[at])
-                    words[at] = tagged_entry(row) if row and not row.is_deleted else ""
-                words = list(filter(None, words))
+            words: list[FileEntry] = [*lines]
+            if not is_bare(text):
+                found, is_tag = self._find_plain(text), self._is_tag
+                words = [TaggedWord(w, label) if is_tag(label) else w for w, _, label in found]
+                for at in [at for at, word in enumerate(words) if not word][::-1]:
+                    words[at : at + 1] = map(tagged_entry, self._read_line(first + at, lines[at]))
             is_empty &= not words
             yield words
         self._report(is_empty)
 
-    def _choose(self, sample: list[Line], is_csv: bool) -> None:
-        sample = [(n, line) for n, line in sample if not self._forced_split(n, line)]
+    def _choose(self, sample: list[Line]) -> None:
         texts = [line.strip() for _, line in sample]
         if self._format != "jieba" and not columns.is_surely_jieba(texts):
-            try:
-                self._table = tables.find_table(sample, self._name, self._warn, is_csv=is_csv)
-            except CijieError:
-                if self._format == "auto":
-                    raise
-            if self._table:
-                return
-        if n_headings := tables.count_heading_lines(texts):
-            self._n_heading_lines = sample[n_headings - 1][0]
+            self._table = self._accepted(tables.find_table(sample, is_csv=self._is_csv), sample)
+        if self._table:
+            self.first_line = self._table.last_heading_line + 1
+            return
+        if n_headings := tables.count_heading_lines(texts, is_strict=not self._is_dictionary):
+            self.first_line = sample[n_headings - 1][0] + 1
             sample, texts = sample[n_headings:], texts[n_headings:]
-        layout = columns.find_layout(texts)
-        self._layout = layout if self._format == "auto" else columns.Layout(True, layout.has_pairs)
-        has_spaces = self._layout.has_columns and not is_mostly(["\t" in text for text in texts])
+        layout = columns.find_layout(texts, is_jiebas=self._is_jiebas)
+        self._layout = layout = layout._replace(has_columns=True) if self._format == IDF else layout
+        has_spaces = layout.has_columns and not is_mostly(["\t" in text for text in texts])
         self._after_word = _AFTER_SPACES if has_spaces else _AFTER_TABS
+        if not has_spaces:
+            self._is_tag = lru_cache(lambda label: layout.has_tags and is_tag(label))
 
-        entries = [str(self._layout.read(text[:MAX_ENTRY_CHARACTERS])[0].entry) for text in texts]
-        causes = [mistakes.find_mistake(entry, must_be_sure=True) for entry in entries]
-        if is_mostly(list(map(bool, causes))):
+        entries = [str(layout.read(0, text[:MAX_ENTRY_CHARACTERS])[0].entry) for text in texts]
+        causes = [find_mistake(entry, must_be_sure=self._is_dictionary) for entry in entries]
+        if self._format != STOP_WORDS and is_mostly(list(map(bool, causes))):
             at = next(at for at, cause in enumerate(causes) if cause)
             refusal = self._refusal(sample[at][0], f"{entries[at][:40]!r} {causes[at]}")
-            if self._format == "auto":
+            if not self._is_jiebas:
                 raise refusal
             self._warn(str(refusal))
 
+    def _accepted(self, table: tables.Table | None, sample: list[Line]) -> tables.Table | None:
+        """The table, if the file is best read as one."""
+        if not table:
+            return None
+        n_cells = max(line.count(table.separator) for _, line in sample) + 1
+        is_counted = table.has_values and n_cells <= columns.MAX_CELLS
+        if self._format == STOP_WORDS and not table.kinds and not is_counted:
+            return None
+        number = table.last_heading_line or sample[0][0]
+        if table.word_column is None:
+            if self._is_jiebas:
+                return None
+            cause = "the first column holds numbers, ids or tags, and no heading says which holds"
+            raise self._refusal(number, f"{cause} the words", "Please head that column `word`")
+        if table.chinese_column is not None:
+            self._warn(
+                f"{self._name}, line {number}: column {table.word_column + 1} was read as the "
+                f"words, but the Chinese is in column {table.chinese_column + 1}. "
+                "Head the right one `word`"
+            )
+        # Bare tabs need no table, and may be mixed with lines of other kinds.
+        is_bare = table.separator == "\t" and not is_mostly(['\t"' in line for _, line in sample])
+        return None if is_bare and not table.kinds else table
+
+    def _look_ahead(self, blocks: Iterable[Block], sample: list[Line]) -> None:
+        """Find the words that are deleted, and a spreadsheet's last row of totals."""
+        last = 0, ""
+        for first, lines in blocks:
+            filled = (at for at in reversed(range(len(lines))) if lines[at].strip(' \t,;|"'))
+            last = next(((first + at, lines[at]) for at in filled), last)
+            text = "".join(lines) if self._is_dictionary and not self._table else ""
+            if any(f"{space}0" in text for space in " \u3000\xa0"):
+                for number, line in content([(first, lines)]):
+                    row = "0" in line and self._layout.read(number, line.strip())[0]
+                    if row and row.is_deleted:
+                        self.deleted[row.entry] = number
+        if tables.is_total(last[1], [line for number, line in sample if number < last[0]]):
+            self._last_line = last[0] - 1
+
+    def _find_plain(self, text: str) -> list[tuple[str, str, str]]:
+        """Each line's word, count and label. A line that is not plain has none."""
+        return re.findall(rf"(?m)^(?:({_WORD}){self._after_word}$|.*)", text)
+
     def _line_rows(self) -> Iterator[Row]:
-        match = re.compile(_WORD + self._after_word).fullmatch
         for first, lines in self._body():
-            for number, line in enumerate(lines, first):
-                if found := match(line):
-                    word, count, tag = found.groups("")
-                    yield Row(word, int(count) if count else None, tag)
-                elif row := self._read_line(number, line):
-                    yield row
+            found = self._find_plain("\n".join(lines))
+            for number, (word, count, label) in enumerate(found, first):
+                if word:
+                    numbers = (float(count),) if count else ()
+                    yield Row(number, word, numbers, label * self._is_tag(label), label)
+                else:
+                    yield from self._read_line(number, lines[number - first])
 
     def _table_rows(self, table: tables.Table) -> Iterator[Row]:
         splits: list[Row] = []
 
         def cell_lines() -> Iterator[Line]:
-            for number, line in _content(self._batches):
+            for number, line in content(self._body()):
                 if parts := self._forced_split(number, line):
-                    splits.append(self._within_limit(number, Row(parts)))
+                    splits.append(self._within_limit(Row(number, parts)))
                 else:
                     yield number, line
 
-        for number, row, is_broken in table.read(cell_lines()):
-            word = str(self._within_limit(number, row).entry)
-            if is_broken:
-                self._doubt(number, f"too many cells, so {word[:60]!r} may be only part of a word")
-            elif not word.isalnum() and (cause := mistakes.find_mistake(word)):
-                self._doubt(number, f"the entry {word[:60]!r} {cause}")
+        for row, doubt in table.read(cell_lines()):
+            word = str(self._within_limit(row).entry)
+            if doubt or (cause := find_mistake(word)):
+                self._doubt(row.line, doubt or f"the entry {word[:60]!r} {cause}")
             yield row
         yield from splits
 
-    def _read_line(self, number: int, line: str) -> Row | None:
-        if not (text := line.strip()):
-            return None
+    def _read_line(self, number: int, line: str) -> list[Row]:
+        text = line.strip()
         if self._format == "plain":
-            return self._within_limit(number, Row(text))
-        if _NOTE.match(line):
-            return None
+            return [self._within_limit(Row(number, text))] if text else []
+        if not text or NOTE.match(line):
+            return []
         if parts := self._forced_split(number, line):
-            return self._within_limit(number, Row(parts))
-        row, is_doubtful = self._layout.read(text)
-        self._within_limit(number, row)
-        cause = "may or may not end in a count or a tag" if is_doubtful else None
-        if self._format == "auto" and (cause := cause or mistakes.find_mistake(str(row.entry))):
-            self._doubt(
-                number, f"{text[:60]!r} {cause}; it was read as the entry {row.entry[:60]!r}"
-            )
-        if row.is_deleted:
-            self._n_deleted += 1
-            self._first_deleted = self._first_deleted or number
-        return row if row.entry else None
+            return [self._within_limit(Row(number, parts))]
+        texts = self._stop_words(number, text) if self._format == STOP_WORDS else [text]
+        return [row for text in texts if (row := self._read_text(number, text)).entry]
 
-    def _doubt(self, number: int, cause: str) -> None:
-        self._n_doubts += 1
-        self._first_doubt = self._first_doubt or f"line {number}: {cause}"
-
-    def _within_limit(self, number: int, row: Row) -> Row:
-        if (
-            len(row.entry if isinstance(row.entry, str) else "".join(row.entry))
-            > MAX_ENTRY_CHARACTERS
-        ):
-            cause = f"an entry of over {MAX_ENTRY_CHARACTERS:,} characters; write one entry a line"
-            raise CijieError(f"{self._name}, line {number}: {cause}")
+    def _read_text(self, number: int, text: str) -> Row:
+        row, doubt = self._layout.read(number, text)
+        if not self._is_dictionary:
+            row, doubt = row._replace(is_deleted=False), ""
+        self._within_limit(row)
+        if not self._is_jiebas and (doubt := doubt or find_mistake(str(row.entry))):
+            self._doubt(number, f"{text[:60]!r} {doubt}; it was read as {row.entry[:60]!r}")
         return row
 
+    def _stop_words(self, number: int, line: str) -> list[str]:
+        """They may share a line, since no keyword holds a separator."""
+        words = columns.several_words(line)
+        if 1 < len(words) < columns.MAX_CELLS and "、" not in line and not self._is_one_line:
+            words = words[:1] if self._is_csv or "\t" in line else words
+            cause = "may be several words, or a word and a note; it was read as"
+            self._doubt(number, f"{line[:60]!r} {cause} {', '.join(map(repr, words))[:99]}")
+        return words
+
     def _forced_split(self, number: int, line: str) -> tuple[str, ...] | None:
-        if "=>" not in line:
+        if "=>" not in line or not self._is_dictionary:
             return None
         whole, _, split = line.partition("=>")
         if "".join(split.split()) == whole.strip():
             return tuple(split.split())
         if re.search(r"\s=>\s", line.strip()):  # x=>y is an entry like any other
             cause = "the parts after => must spell the text before: 中将 => 中 将"
-            raise CijieError(f"{self._name}, line {number}: {cause}")
+            raise self._error(number, cause)
         return None
 
-    def _body(self) -> Iterator[tuple[int, list[str]]]:
-        for first, lines in self._batches:
-            n_skipped = max(self._n_heading_lines + 1 - first, 0)
-            if len(lines) > n_skipped:
-                yield first + n_skipped, lines[n_skipped:]
+    def _within_limit(self, row: Row) -> Row:
+        text = row.entry if isinstance(row.entry, str) else "".join(row.entry)
+        if len(text) > MAX_ENTRY_CHARACTERS:
+            cause = f"an entry of over {MAX_ENTRY_CHARACTERS:,} characters; write one entry a line"
+            raise self._error(row.line, cause)
+        return row
 
-    def _checked(self, batches: Iterable[list[str]]) -> Iterator[tuple[int, list[str]]]:
-        """Each batch, with the number of its first line."""
-        first = 1
-        for lines in batches:
-            text = "".join(lines)
-            if "\0" in text or max(map(len, lines), default=0) > _MAX_LINE_CHARACTERS:
-                for number, line in enumerate(lines, first):
-                    if cause := _fault(line):
-                        raise CijieError(f"{self._name}, line {number}: {cause}")
-            if first + len(lines) > MAX_ENTRIES + 1:
-                raise CijieError(f"{self._name}: over the limit of {MAX_ENTRIES:,} lines")
-            # Joined files have a BOM at each seam, and text from a page has zero-width spaces.
-            has_unseen = any(mark in text for mark in _UNSEEN)
-            yield first, [line.strip(_UNSEEN) for line in lines] if has_unseen else lines
-            first += len(lines)
+    def _body(self) -> Iterator[Block]:
+        for first, lines in checked(self._batches, self._name):
+            start = max(self.first_line - first, 0)
+            if lines := lines[start : max(self._last_line + 1 - first, 0)]:
+                yield first + start, lines
 
-    def _refusal(self, number: int, cause: str) -> CijieError:
-        return CijieError(
-            f"{self._name}, line {number}: {cause}. Write one bare entry a line, or a table with a "
-            f"column headed `word`. If each line is an entry as it stands, say {_plain()}"
-        )
+    def _error(self, number: int, cause: str) -> CijieError:
+        return CijieError(f"{self._name}, line {number}: {cause}")
+
+    def _refusal(self, number: int, cause: str, advice: str = "") -> CijieError:
+        advice = advice or self._advice()
+        if self._is_dictionary:
+            advice += f". If each line is an entry as it stands, say {option('format', 'plain')}"
+        return self._error(number, f"{cause}. {advice}")
+
+    def _advice(self) -> str:
+        line = "a word and its idf, as in `模型 7.5`," if self._format == IDF else "one bare word"
+        return f"Write {line} on each line, or a table with a column headed `word`"
+
+    def _doubt(self, number: int, cause: str) -> None:
+        if self._format == IDF:
+            raise self._refusal(number, cause)
+        # A corpus's own words include 四、五 and ，还.
+        if self._format != WORD_LIST:
+            self._n_doubts += 1
+            self._first_doubt = self._first_doubt or f"line {number}: {cause}"
 
     def _report(self, is_empty: bool) -> None:
         if self._n_doubts:
             more = f" ({self._n_doubts:,} lines in all are in doubt)" * (self._n_doubts > 1)
-            advice = f"Mend the file, or settle it with {_plain()} or {option('format', 'jieba')}"
+            advice = self._advice()
             if self._table:
                 advice = f"Give each word a row, in quotes if it holds {self._table.separator!r}"
+            elif self._is_dictionary:
+                formats = " or ".join(option("format", name) for name in ("plain", "jieba"))
+                advice = f"Mend the file, or settle it with {formats}"
             self._warn(f"{self._name}, {self._first_doubt}{more}. {advice}")
-        if self._n_deleted:
+        if self.deleted:
             self._warn(
-                f"{self._name}, line {self._first_deleted}: in jieba's format the frequency 0 "
-                f"deletes a word, and {self._n_deleted:,} went so. To keep one, drop its 0"
+                f"{self._name}, line {min(self.deleted.values())}: in jieba's format the frequency "
+                f"0 deletes a word, and {len(self.deleted):,} went so. To keep one, drop its 0"
             )
         elif is_empty:
-            self._warn(f"{self._name}: no entries; it is empty, or holds only headings and notes")
-
-
-def _content(batches: Iterable[tuple[int, list[str]]]) -> Iterator[Line]:
-    for first, lines in batches:
-        for number, line in enumerate(lines, first):
-            if line.strip() and not _NOTE.match(line):
-                yield number, line
-
-
-def _fault(line: str) -> str | None:
-    if "\0" in line:
-        return f"a NUL; for UTF-16 without a BOM, say {option('encoding', 'utf-16-le')}"
-    if len(line) > _MAX_LINE_CHARACTERS:
-        return f"over {_MAX_LINE_CHARACTERS:,} characters; write one entry a line"
-    return None
-
-
-def _plain() -> str:
-    return option("format", "plain")
+            message = f"{self._name}: no entries; it is empty, or holds only headings and notes"
+            if self._format in (IDF, WORD_LIST):
+                raise CijieError(message)
+            self._warn(message)

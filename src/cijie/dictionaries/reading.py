@@ -1,10 +1,11 @@
-"""Read dictionary files: one entry a line, a word with counts and tags, or a table."""
+"""The one reader's entry points. docs/dictionaries.md says what the files may look like."""
 
+import math
 import os
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain, filterfalse, tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -15,14 +16,21 @@ if TYPE_CHECKING:
     from cijie.dictionaries.parser import Parser
     from cijie.dictionaries.rows import Row
 
+Batches = Iterable[list[str]]
+File = str | os.PathLike[str]
 Format = Literal["auto", "plain", "jieba"]
 Warn = Callable[[str], object]
+StopWords = Iterable[str] | os.PathLike[str]
+Idf = Mapping[str, float] | File
+
 JIEBA_OR_TABLE = "jieba or table"
 """For the jieba layer, whose users name no format: jieba's, unless the file is clearly a table."""
+STOP_WORDS, IDF, WORD_LIST = "stop words", "idf", "word list"
+"""As "auto", but no line deletes a word or forces a split."""
 
 
 def read_dictionary(
-    path: str | os.PathLike[str], *, encoding: str = "utf-8", format: Format = "auto"
+    path: File, *, encoding: str = "utf-8", format: Format = "auto"
 ) -> list[str | tuple[str, ...]]:
     """The entries of a dictionary file, for `Segmenter(words=...)` or `add_words`.
 
@@ -38,25 +46,24 @@ def read_dictionary(
 
 
 def stream_entries(
-    path: str | os.PathLike[str],
-    *,
-    encoding: str = "utf-8",
-    format: str = "auto",
-    warn: Warn = warnings.warn,
+    *paths: File, encoding: str = "utf-8", format: str = "auto", warn: Warn = warnings.warn
 ) -> Iterator[str | tuple[str, ...]]:
-    """What `read_dictionary` gives, without holding it all."""
-    return chain.from_iterable(_open(Path(path), encoding, format, warn).entries())
+    """What `read_dictionary` gives, without holding it all. A later file may delete a word too."""
+    parsers = [_open(path, encoding, format, warn) for path in paths]
+    streams = []
+    for at, parser in enumerate(parsers):
+        stream: Iterator[str | tuple[str, ...]] = chain.from_iterable(parser.entries())
+        if gone := {word for later in parsers[at + 1 :] for word in later.deleted}:
+            stream = filterfalse(gone.__contains__, stream)
+        streams.append(stream)
+    return chain(*streams)
 
 
 def read_rows(
-    path: str | os.PathLike[str],
-    *,
-    encoding: str = "utf-8",
-    format: str = "auto",
-    warn: Warn = warnings.warn,
+    path: File, *, encoding: str = "utf-8", format: str = "auto", warn: Warn = warnings.warn
 ) -> Iterator["Row"]:
-    """Stream each entry with its count and tag. Those that jieba's format deletes come too."""
-    return _open(Path(path), encoding, format, warn).rows()
+    """Stream each entry with its count and tag. The lines that delete a word come too."""
+    return _open(path, encoding, format, warn).rows()
 
 
 def parse_rows(
@@ -64,20 +71,69 @@ def parse_rows(
 ) -> Iterator["Row"]:
     """As `read_rows`, for lines that are not in a file. `name` stands for them in messages."""
     bare = [part for line in lines for part in re.split("\r\n?|\n", line.rstrip("\r\n"))]
-    return _parser([bare], name, format, warn, is_csv=False).rows()
+    return _parser([bare], [bare], name, format, warn, is_csv=False).rows()
 
 
-def _open(path: Path, encoding: str, format: str, warn: Warn) -> "Parser":
-    is_csv = ".csv" in map(str.lower, path.suffixes)
-    return _parser(read_line_batches(path, encoding), str(path), format, warn, is_csv)
+def read_stop_words(path: File, encoding: str = "utf-8") -> list[str]:
+    return [str(row.entry) for row in read_rows(path, encoding=encoding, format=STOP_WORDS)]
+
+
+def read_words(path: File, *, encoding: str = "utf-8") -> set[str]:
+    """The words that a score counts as known."""
+    return set(map(str, stream_entries(path, encoding=encoding, format=WORD_LIST)))
+
+
+def read_idf(path: File, encoding: str = "utf-8") -> dict[str, float]:
+    """A word and a number on each line, as in jieba's idf.txt."""
+    parser, idf = _open(path, encoding, IDF, warnings.warn), dict[str, float]()
+    for at, row in enumerate(parser.rows()):
+        if len(row.numbers) == 1 and math.isfinite(row.numbers[0]):
+            idf[str(row.entry)] = row.numbers[0]
+            continue
+        cause = f"{os.fspath(path)}, line {row.line}: expected one number after {row.entry[:40]!r}"
+        if at or row.numbers or parser.first_line > 1:
+            raise CijieError(f"{cause}, as in `模型 7.5`. Of several, head their column `idf`")
+        warnings.warn(f"{cause}, so it was read as a title", stacklevel=2)
+    if not idf:
+        raise CijieError(f"{os.fspath(path)}: no line has a word and its idf, as in `模型 7.5`")
+    return idf
+
+
+def as_stop_words(given: StopWords) -> list[str]:
+    if isinstance(given, os.PathLike):
+        return read_stop_words(given)
+    if isinstance(given, str):
+        raise TypeError("expected several stop words, or a pathlib.Path to a file, not one str")
+    words = list(given)
+    if not all(isinstance(word, str) for word in words):
+        raise TypeError("a stop word is a str")
+    return words
+
+
+def as_idf(given: Idf) -> Mapping[str, float]:
+    if isinstance(given, str | os.PathLike):
+        return read_idf(given)
+    idf = dict(given)
+    for word, value in idf.items():
+        if not isinstance(word, str) or not hasattr(value, "__float__") or math.isnan(value):
+            raise CijieError(f"idf maps words to numbers, not {word!r:.40} to {value!r:.40}")
+    return idf
+
+
+def _open(file: File, encoding: str, format: str, warn: Warn) -> "Parser":
+    path = Path(file)
+    ahead, batches = read_line_batches(path, encoding), read_line_batches(path, encoding)
+    if not path.is_file():  # A pipe can be read only once.
+        ahead, batches = tee(ahead)
+    return _parser(ahead, batches, str(path), format, warn, ".csv" in map(str.lower, path.suffixes))
 
 
 def _parser(
-    batches: Iterable[list[str]], name: str, format: str, warn: Warn, is_csv: bool
+    ahead: Batches, batches: Batches, name: str, format: str, warn: Warn, is_csv: bool
 ) -> "Parser":
-    if format not in ("auto", "plain", "jieba", JIEBA_OR_TABLE):
+    if format not in ("auto", "plain", "jieba", JIEBA_OR_TABLE, STOP_WORDS, IDF, WORD_LIST):
         raise CijieError(f"unknown dictionary format {format!r}: choose from auto, plain, jieba")
     # Imported here to keep its patterns out of the start-up time of those who read no file.
     from cijie.dictionaries.parser import Parser
 
-    return Parser(batches, name, format, warn, is_csv=is_csv)
+    return Parser(ahead, batches, name, format, warn, is_csv)

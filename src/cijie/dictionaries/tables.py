@@ -1,30 +1,42 @@
-"""Dictionaries that a spreadsheet or pandas saved."""
+"""Files of words that a spreadsheet or pandas saved."""
 
 import csv
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from cijie.dictionaries.rows import NUMBER, TAG, Row, as_count, is_mostly, is_value, row_of_cells
-from cijie.errors import CijieError, option
+from cijie.dictionaries.lines import Line
+from cijie.dictionaries.rows import (
+    LABEL,
+    NUMBER,
+    Row,
+    have_tags,
+    is_mostly,
+    is_value,
+    numbers_of,
+    row_of_cells,
+)
 
-Line = tuple[int, str]
-
+# Each kind of column. The other headings for words could as well be words of the list.
+_SURE_WORD_HEADING = r"(?:stop[-_ ]?)?words?|(?:[单單]|停[用止])?[词詞][语語条條汇彙表]?"
 _HEADINGS = {
-    "word": r"(?:key)?words?|terms?|entry|token|name|text|phrase"
-    r"|(?:[单單]|[关關][键鍵])?[词詞][语語条條汇彙]?|[术術][语語]|名[称稱]",
+    "word": rf"{_SURE_WORD_HEADING}|keywords?|terms?|entry|token|name|text|phrase"
+    r"|[关關][键鍵][词詞]|[术術][语語]|名[称稱]",
+    "idf": r"idf[值_ ]?(?:value|score)?|逆文[档檔][频頻]率",
     "count": r"freq(?:uency)?|count|weight|[词詞][频頻]|[频頻][率次数數]|次[数數]|[权權]重",
     "tag": r"tag|pos|nature|[词詞]性",
     "other": r"id|no\.?|index|category|type|label|notes?|description|pinyin|[编編序][号號码碼]"
-    r"|[类類][别別型]|分[类類]|[标標][签籤]|[备備][注註]|[说說]明|[释釋][义義]|拼音|[来來]源",
+    r"|[类類][别別型]|分[类類]|[标標][签籤]|[备備][注註]|[说說]明|[释釋][义義]|拼音|[来來]源"
+    r"|english|translation|reason|comments?|英文|[译譯]文|原因",
 }
 _HEADING = re.compile(
     "#? ?(?:" + "|".join(f"(?P<{kind}>{names})" for kind, names in _HEADINGS.items()) + ")",
     re.IGNORECASE,
 )
+_TOTAL = re.compile(r'[\s,;|"]*(?:((?i:(?:grand )?totals?|sum))|[合总總共][计計])[\s,;|":：]+(.*)')
 _IDENTIFIER = re.compile(r"[A-Za-z]{0,4}[-_]?\d[\d.-]*")
 _CHINESE = re.compile(r"[\u3400-\u9fff]")
 _SPACED_COUNT = re.compile(r"(?<=[\u3400-\u9fff]) +\d{1,3}(?:,\d{3})+(?!\S)")
@@ -37,82 +49,85 @@ _MAX_COLUMNS = 100
 
 class Table(NamedTuple):
     separator: str
-    last_heading_line: int = 0
-    word_column: int = 0
-    kinds: tuple[str, ...] = ()
+    last_heading_line: int
+    word_column: int | None
+    """None if there is no telling."""
+    kinds: tuple[str, ...]
     """What each column's heading says that it holds."""
-    n_cells: int = 0
+    n_cells: int
     """How many most rows have, if all after their word are counts and tags."""
+    has_tags: bool
+    has_values: bool
+    chinese_column: int | None
+    """Another column, if only that one holds Chinese."""
 
-    def read(self, lines: Iterable[Line]) -> Iterator[tuple[int, Row, bool]]:
-        """Each row's line, the row, and whether a separator seems to stand within its word."""
+    def read(self, lines: Iterable[Line]) -> Iterator[tuple[Row, str]]:
+        """Each row, and what is doubtful in it."""
+        at = self.word_column or 0
         for number, cells in _split_rows(lines, self.separator):
-            word = "".join(cells[self.word_column : self.word_column + 1])
-            if not word or number <= self.last_heading_line:
+            if not (word := "".join(cells[at : at + 1])):
                 continue
-            after = cells[self.word_column + 1 :]
-            if self.kinds:
-                named = dict(zip(self.kinds, cells, strict=False))
-                row = Row(word, as_count(named.get("count", "")), named.get("tag", ""))
-            else:
-                row = row_of_cells(word, after)
-            yield number, row, 0 < self.n_cells < len(cells) and not _are_counts_and_tags(after)
+            row = row_of_cells(number, word, _unnamed(cells, at, self.kinds), self.has_tags)
+            named = dict(zip(self.kinds, cells, strict=False))
+            if (value := named.get("idf", named.get("count"))) is not None:
+                row = row._replace(numbers=numbers_of([value]))
+            if "tag" in named:
+                row = row._replace(tag=named["tag"], label=named["tag"])
+            is_broken = 0 < self.n_cells < len(cells) and not _are_counts_and_tags(cells[at + 1 :])
+            yield row, f"too many cells, so {word[:60]!r} may be only part of a word" * is_broken
 
 
-def count_heading_lines(lines: list[str]) -> int:
+def count_heading_lines(lines: list[str], *, is_strict: bool) -> int:
     """For a file that is no table: a first line such as `word`, or down to `word freq tag`."""
     n_lines = 0
     for index, line in enumerate(lines[:_MAX_TITLE_ROWS]):
+        bare = line.strip('":：')
         kinds = [_kind(cell.strip('"')) for cell in line.split()]
         # As entries, these would change no cut, so nothing is lost if one was meant as an entry.
-        if kinds[0] == "word" and all(kinds) and (len(kinds) > 1 or index == 0):
+        is_alone = re.fullmatch(_SURE_WORD_HEADING, bare, re.I) if is_strict else kinds == ["word"]
+        if (index == 0 and is_alone) or (kinds[0] == "word" and all(kinds) and len(kinds) > 1):
             n_lines = index + 1
         elif any(map(is_value, line.split())):
             break
     return n_lines
 
 
-def find_table(
-    sample: list[Line], name: str, warn: Callable[[str], object], *, is_csv: bool
-) -> Table | None:
+def find_table(sample: list[Line], *, is_csv: bool) -> Table | None:
     """By its heading, or else by the shape of most rows."""
     for separator in _SEPARATORS:
         if not any(separator in _SPACED_COUNT.sub("", line) for _, line in sample):
             continue
         numbers, rows = zip(*_split_rows(sample, separator), strict=True)
         n_headings = _count_headings(list(rows))
-        body = list(rows[n_headings:])
-        if n_headings:
-            is_table = is_mostly([len(cells) > 1 for cells in rows[n_headings - 1 :]])
-        else:
-            has_values = [len(cells) > 1 and (any(map(is_value, cells))) for cells in body]
-            is_divided = is_mostly([len(cells) > 1 for cells in body])
-            is_expected = (is_csv or separator == "\t") and len(body) > 1
-            is_table = is_mostly(has_values) or (is_divided and is_expected)
-        if not is_table:
+        body = list(filter(any, rows[n_headings:]))
+        has_values = is_mostly([len(cells) > 1 and any(map(is_value, cells)) for cells in body])
+        is_divided = is_mostly([len(cells) > 1 for cells in rows[max(n_headings - 1, 0) :]])
+        is_expected = n_headings or ((is_csv or separator == "\t") and len(body) > 1)
+        if not (is_divided and (has_values or is_expected)):
             continue
         kinds = _column_kinds(list(rows[:n_headings]), body)
         column = _find_words(kinds, body)
-        place = f"{name}, line {numbers[max(n_headings - 1, 0)]}"
-        if column is None:
-            raise CijieError(
-                f"{place}: the first column holds numbers, ids or tags, and no heading says which "
-                "holds the words: head that column `word`. If this is no table, say "
-                f"{option('format', 'jieba')} or {option('format', 'plain')}"
-            )
-        if "word" not in kinds and (other := _find_translations(column, kinds, body)) is not None:
-            warn(
-                f"{place}: column {column + 1} was read as the words, but the Chinese is in column "
-                f"{other + 1}. Head the right one `word`"
-            )
-        widths = sorted(len(cells) for cells in body if _are_counts_and_tags(cells[column + 1 :]))
-        n_cells = widths[len(widths) // 2] if 2 * len(widths) >= len(body) > 0 else 0
-        if n_headings:
-            return Table(separator, numbers[n_headings - 1], column, kinds, n_cells)
-        # Bare tabs need no table, and may be mixed with lines of other kinds.
-        is_bare = separator == "\t" and not is_mostly(['\t"' in line for _, line in sample])
-        return None if is_bare else Table(separator, 0, column, (), n_cells)
+        at = column or 0
+        widths = sorted(len(cells) for cells in body if _are_counts_and_tags(cells[at + 1 :]))
+        return Table(
+            separator,
+            numbers[n_headings - 1] if n_headings else 0,
+            column,
+            kinds,
+            n_cells=widths[len(widths) // 2] if 2 * len(widths) >= len(body) > 0 else 0,
+            has_tags=have_tags(_unnamed(cells, at, kinds) for cells in body),
+            has_values=has_values,
+            chinese_column=None if "word" in kinds else _find_translations(at, kinds, body),
+        )
     return None
+
+
+def is_total(last: str, above: list[str]) -> bool:
+    """Whether the last line sums up the rest. 合计 may also be a word with a count of its own."""
+    if not above or not (total := _TOTAL.fullmatch(last)) or total[2][:1].isalpha():
+        return False
+    *others, own = (sum(numbers_of(re.split(r'[\s,;|"]', line))[-1:]) for line in (*above, last))
+    return bool(total[1]) or own >= 0.99 * sum(others) > 0
 
 
 def _count_headings(rows: list[list[str]]) -> int:
@@ -169,7 +184,7 @@ def _find_translations(column: int, kinds: tuple[str, ...], body: list[list[str]
     """If this column has no Chinese, another that has, and does not repeat as categories do."""
     if not any(map(_CHINESE.search, _column(body, column))):
         for at, cells in _unnamed_columns(kinds, body).items():
-            chinese = {cell for cell in cells if _CHINESE.search(cell) and not TAG.fullmatch(cell)}
+            chinese = {c for c in cells if _CHINESE.search(c) and not LABEL.fullmatch(c)}
             if 2 * len(chinese) > len(cells):
                 return at
     return None
@@ -183,8 +198,14 @@ def _unnamed_columns(kinds: tuple[str, ...], body: list[list[str]]) -> dict[int,
     return {at: _column(body, at) for at in sorted(filled)}
 
 
+def _unnamed(cells: list[str], word_column: int, kinds: tuple[str, ...]) -> list[str]:
+    """The cells after the word whose headings do not say what they hold."""
+    after = enumerate(cells[word_column + 1 :], word_column + 1)
+    return [cell for at, cell in after if not any(kinds[at : at + 1])]
+
+
 def _are_counts_and_tags(cells: list[str]) -> bool:
-    return all(not cell or NUMBER.fullmatch(cell) or TAG.fullmatch(cell) for cell in cells)
+    return all(not cell or NUMBER.fullmatch(cell) or LABEL.fullmatch(cell) for cell in cells)
 
 
 def _kind(heading: str) -> str:

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator
 
 from cijie import Segmenter
-from cijie.analysis.word_files import Idf, StopWords, as_idf, as_stop_words
+from cijie.dictionaries.reading import Idf, StopWords, as_idf, as_stop_words
 from cijie.extras import require
 from cijie.integrations._parcel import pack, unpack
 from cijie.outputs import OUTPUTS, TEXT, Output, as_record

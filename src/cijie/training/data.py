@@ -145,11 +145,11 @@ def files_at(place: Path) -> list[Path]:
 
 def _read_list(path: Path, encoding: str, limit: int) -> WordList:
     own = WordList([], [], [])
-    for entry, count, tag, is_deleted in read_rows(path, encoding=encoding):
-        if isinstance(entry, str) and not is_deleted:
-            own.words.append(entry)
-            own.counts.append(count or 0)
-            own.tags.append(tag)
+    for row in read_rows(path, encoding=encoding):
+        if isinstance(row.entry, str) and not row.is_deleted:
+            own.words.append(row.entry)
+            own.counts.append(row.count or 0)
+            own.tags.append(row.label)
     return WordList(thin(own.words, limit), thin(own.counts, limit), thin(own.tags, limit))
 
 

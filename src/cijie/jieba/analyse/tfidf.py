@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import cijie.jieba
-from cijie.analysis.word_files import read_idf, read_stop_words
+from cijie.dictionaries.reading import read_idf, read_stop_words
 from cijie.jieba import posseg
 from cijie.models.companions import KEYWORDS, find_companion
 from cijie.models.keywords.loading import load_keyword_model

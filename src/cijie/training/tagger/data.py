@@ -56,8 +56,8 @@ def read_tagger_data(
     listed = {}
     for path in sources.files(settings.word_list) if settings.word_list else ():
         for row in read_rows(path, encoding=sources.encoding):
-            if row.tag and (row.count is None or row.count >= settings.min_listed_count):
-                listed["".join(row.entry)] = row.count or 0, row.tag
+            if row.label and (row.count is None or row.count >= settings.min_listed_count):
+                listed["".join(row.entry)] = row.count or 0, row.label
     raw = None
     if recipe.data.raw_text:
         segmenter = Segmenter(settings.segmenter or "open")
