@@ -5,7 +5,8 @@ from samples import TINY_WINDOW, sentences, train, write_sentences
 
 import cijie
 from cijie.errors import CijieError
-from cijie.models.store import read_config
+from cijie.models.store import find_model, read_config
+from cijie.training.provenance import credits_for, model_inputs
 
 RECIPE = """
 architecture = "window"
@@ -56,3 +57,11 @@ def test_a_missing_corpus_file_is_named(folder):
     (folder / "b.txt").unlink()
     with pytest.raises(CijieError, match=r"b\.txt: no such file"):
         train(folder, folder / "out", str(folder / "own.toml"))
+
+
+def test_accurate_and_all_that_went_on_from_it_credit_bert():
+    folder = find_model("accurate")
+    assert "google-bert/bert-base-chinese" in read_config(folder)["inputs"]
+    assert "| bert-base-chinese | Google |" in (folder / "README.md").read_text("utf-8")
+    for released in ({"name": "accurate"}, {"name": "mine", "inputs": ["the model accurate"]}):
+        assert "bert-base-chinese" in [c.source for c in credits_for(model_inputs(released))]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cijie.models.store import find_model, is_model, read_config
-from cijie.training.recipe import BertRecipe, Recipe, WindowRecipe
+from cijie.training.recipe import Bert, BertRecipe, Recipe, WindowRecipe
 
 _CREDITS = Path(__file__).with_name("credits.toml")
 
@@ -44,7 +44,9 @@ def all_inputs(recipe: Recipe, files: list[str]) -> list[str]:
 
 def model_inputs(config: dict[str, Any]) -> list[str]:
     """What went into a stored model. One that kept no record stands for itself."""
-    return list(config.get("inputs", [f"the model {config['name']}"]))
+    inputs = list(config.get("inputs", [f"the model {config['name']}"]))
+    # The first `accurate` kept no record, so the models that went on from it name only that.
+    return [*inputs, Bert().encoder] if "the model accurate" in inputs else inputs
 
 
 def _encoder_read(recipe: Recipe) -> str:
