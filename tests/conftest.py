@@ -9,6 +9,8 @@ from samples import CHARACTERS, TINY_WINDOW, tiny_paper, train, write_corpora
 
 # Tiny models gain nothing from threads, and on a busy machine lose minutes waiting for them.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# A test that names a real encoder fails, rather than fetching its 400 MB.
+os.environ["HF_HUB_OFFLINE"] = "1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.register_profile("few", settings.get_profile("seeded"), max_examples=10)

@@ -75,7 +75,9 @@ def test_a_recipe_and_its_checkpoint_with_the_extra(own_corpora, tmp_path, capsy
 def test_training_goes_on_from_a_model_with_the_extra(own_corpora, tmp_path):
     start = shutil.copytree(FILES / "window", tmp_path / "start")
     options = {"start": str(start), "criterion": "mine"}
-    out = train(own_corpora / "coarse", tmp_path / "out", None, "optimizer.min_steps=2", **options)
+    out = train(
+        own_corpora / "coarse", tmp_path / "out", "adapt", "optimizer.min_steps=2", **options
+    )
     assert_cuts_as_it_did(cijie.Segmenter(out, "fine"), "window", 2)
 
 

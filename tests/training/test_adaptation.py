@@ -20,7 +20,7 @@ def test_one_file_teaches_one_criterion_and_leaves_the_others(tmp_path, start, n
     file = write_sentences(tmp_path / "Mine.txt", sentences("coarse", 100))
     options = {"start": start, "criterion": None if name == "mine" else name}
     quick = QUICK if start == "fast" else ["optimizer.min_steps=2", "bert.units_per_criterion=200"]
-    model = train(file, tmp_path / "out", None, *quick, **options)
+    model = train(file, tmp_path / "out", "adapt" if start == "fast" else None, *quick, **options)
     gold = sentences("coarse", 30, seed=9)
     assert f1(model, name, gold) > 95 > max(f1(start, c, gold) for c in ("msr", "ud"))
     adapted, before = cijie.Segmenter(model), cijie.Segmenter(start)
@@ -37,12 +37,16 @@ def test_an_adapted_model_adapts_again_and_learns_new_characters(tiny_window, tm
     once = train(
         write_sentences(tmp_path / "a.txt", first),
         tmp_path / "a",
-        None,
+        "adapt",
         *QUICK,
         start=str(tiny_window),
     )
     twice = train(
-        write_sentences(tmp_path / "b.txt", second), tmp_path / "b", None, *QUICK, start=str(once)
+        write_sentences(tmp_path / "b.txt", second),
+        tmp_path / "b",
+        "adapt",
+        *QUICK,
+        start=str(once),
     )
     assert cijie.Segmenter(twice).criteria == ("coarse", "fine", "a", "b")
     assert f1(twice, "a", first) == f1(twice, "b", second) == 100

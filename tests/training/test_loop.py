@@ -120,7 +120,7 @@ def test_a_resume_notices_damage_and_another_starting_model(own_corpora, tiny_wi
 
     def adapt(out):
         return train(
-            own_corpora / "fine", tmp_path / out, None, "optimizer.min_steps=2", start=str(start)
+            own_corpora / "fine", tmp_path / out, "adapt", "optimizer.min_steps=2", start=str(start)
         )
 
     checkpoint = adapt("a") / CHECKPOINT
@@ -148,8 +148,9 @@ def test_a_teacher_passes_on_words_from_raw_text(own_corpora, tmp_path):
     text = "政府已经宣布经济政策，企业表示欢迎。"
     (tmp_path / "raw-open").mkdir()
     (tmp_path / "raw-open/news.txt").write_text(f"{text}\n" * 50, "utf-8")
-    taught = train(corpora, tmp_path / "taught", "fast", *TINY_WINDOW)
-    alone = train(corpora, tmp_path / "alone", "fast", *TINY_WINDOW, "teacher.model=''")
+    quick = *TINY_WINDOW, "window.character_prior=''"
+    taught = train(corpora, tmp_path / "taught", "fast", *quick)
+    alone = train(corpora, tmp_path / "alone", "fast", *quick, "teacher.model=''")
     expected = cijie.Segmenter("accurate").cut(text)
     assert cijie.Segmenter(taught).cut(text) == expected != cijie.Segmenter(alone).cut(text)
 

@@ -43,7 +43,10 @@ def make_card(
         f"# {recipe.name}": "A cijie model. Load it with `cijie.Segmenter(model=FOLDER)`.",
         "## Terms": origin.terms(recipe.data.terms) if origin else recipe.data.terms,
         "## Data": "\n\n".join(
-            [describe_data(data), *(_start(origin) if origin else _sources(recipe, data))]
+            [
+                describe_data(data),
+                *(_start(origin, recipe.start.mend) if origin else _sources(recipe, data)),
+            ]
         ),
         "## Scores": _scores(progress, scores) + _samples(recipe),
     }
@@ -55,8 +58,14 @@ def make_card(
     return "".join(f"{heading}\n\n{body}\n\n" for heading, body in sections.items())[:-1]
 
 
-def _start(origin: Origin) -> list[str]:
+def _start(origin: Origin, is_mended: bool) -> list[str]:
     starts = ", ".join(f"{name} as {like}" for name, like in origin.like.items())
+    if is_mended:
+        return [
+            f"Mended from `{origin.stored.config['name']}`, whose card lists its own data. "
+            f"Training started {starts}, and moved only the bigrams at wrong cuts, which all "
+            "criteria share. Dev is the corrected lines themselves."
+        ]
     return [
         f"Adapted from `{origin.stored.config['name']}`, whose card lists its own data. Training "
         f"started {starts}. All that the criteria share was frozen. The sizes and export "

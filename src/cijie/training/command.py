@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
+from cijie.corpus import find_corpora
 from cijie.errors import CijieError
 from cijie.models.store import find_model, read_config
 from cijie.training.analysers import analyser_settings, train_analyser
@@ -11,9 +12,10 @@ from cijie.training.bert.helper import read_helper
 from cijie.training.card import describe_data
 from cijie.training.data import read_data
 from cijie.training.identity import model_checksums
-from cijie.training.named_corpus import corpora_of
+from cijie.training.named_corpus import all_train_lines, corpora_of
 from cijie.training.recipe import BertRecipe, load_recipe, to_toml
 from cijie.training.run import train_model
+from cijie.training.window.mending import MAX_MENDED_LINES, describe_mending
 
 
 def train(
@@ -32,7 +34,8 @@ def train(
         if start or criterion:
             raise CijieError(f"the recipe {recipe} starts afresh: leave out --from and --criterion")
         return train_analyser(plain, corpora, None if dry_run else out, encoding, corpus_format)
-    settings = load_recipe(recipe or _adapting_recipe(start), overrides, start=start)
+    recipe = recipe or _recipe_to_go_on(start, corpora, encoding, corpus_format)
+    settings = load_recipe(recipe, overrides, start=start)
     found = corpora_of(settings, corpora, encoding, corpus_format)
     if criterion is not None:
         if len(found) > 1 or not criterion.strip():
@@ -48,10 +51,16 @@ def train(
         print(f"{to_toml(settings)}\n\n{describe_data(data)}")
     elif outcome := train_model(settings, found, corpora, out, encoding):
         mean = fmean(scored.f1 or 0 for scored in outcome.dev.values())
-        print(f"Wrote the model to {out}. Its mean dev F1 is {mean:.2f}.")
+        summary = f"Its mean dev F1 is {mean:.2f}."
+        if settings.start.mend:
+            summary = describe_mending(out, all_train_lines(*found.values()))
+        print(f"Wrote the model to {out}. {summary}")
 
 
-def _adapting_recipe(start: str | None) -> str:
+def _recipe_to_go_on(start: str | None, root: Path, encoding: str, corpus_format: str) -> str:
     if not start:
         raise CijieError("name a --recipe to train a new model, or a model to go on --from")
-    return "adapt-bert" if read_config(find_model(start))["architecture"] == "bert" else "adapt"
+    if read_config(find_model(start))["architecture"] == "bert":
+        return "adapt-bert"
+    first, *others = find_corpora(root, encoding=encoding, format=corpus_format).values()
+    return "adapt" if others or len(all_train_lines(first)) > MAX_MENDED_LINES else "mend"

@@ -18,7 +18,7 @@ from cijie.dictionaries.reading import read_rows
 from cijie.errors import CijieError
 from cijie.files import read_lines
 from cijie.native import _core
-from cijie.training.named_corpus import AnyCorpus, learned_files
+from cijie.training.named_corpus import AnyCorpus, all_train_lines, learned_files
 from cijie.training.recipe import Lists, Recipe, WindowRecipe
 
 Sentences = list[list[str]]
@@ -88,8 +88,13 @@ def read_data(
     if recipe.start.model and recipe.lists.general:
         raise CijieError("a model that is adapted keeps its general lists: use lists.field")
     settings, limit = recipe.data, recipe.data.max_train_lines
-    train = {name: thin(c.read("train"), limit) for name, c in corpora.items()}
-    dev = {name: thin(c.read("dev"), settings.max_dev_lines) for name, c in corpora.items()}
+    if recipe.start.mend:
+        if len(corpora) > 1:
+            raise CijieError(f"mend one criterion at a time: {root} holds {', '.join(corpora)}")
+        train = dev = {name: thin(all_train_lines(c), limit) for name, c in corpora.items()}
+    else:
+        train = {name: thin(c.read("train"), limit) for name, c in corpora.items()}
+        dev = {name: thin(c.read("dev"), settings.max_dev_lines) for name, c in corpora.items()}
     data = TrainingData(train, dev, {}, {}, WordLists(settings=recipe.lists), [], [])
 
     def record(path: Path) -> str:

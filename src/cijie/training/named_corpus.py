@@ -45,6 +45,13 @@ def corpora_of(recipe: Recipe, root: Path, encoding: str, format: str) -> dict[s
     return corpora
 
 
+def all_train_lines(corpus: AnyCorpus) -> list[list[str]]:
+    """With those that a corpus without a dev file would hold out."""
+    if isinstance(corpus, Corpus) and "train" in corpus.files:
+        corpus = NamedCorpus({"train": [corpus.files["train"]]}, corpus.encoding, corpus.format)
+    return corpus.read("train")
+
+
 def learned_files(corpus: AnyCorpus) -> list[Path]:
     """Those that shape a model: test files do not."""
     if isinstance(corpus, NamedCorpus):

@@ -47,6 +47,7 @@ class Lists(Section):
 class Start(Section):
     model: str = ""
     like: str = ""
+    mend: bool = False
 
 
 class Optimizer(Section):

@@ -35,6 +35,7 @@ from cijie.training.recipe import AnyRecipe, BertRecipe, WindowRecipe, load_reci
 from cijie.training.start import Origin, find_origin
 from cijie.training.task import Exported, Task
 from cijie.training.window.adaptation import WindowAdaptation
+from cijie.training.window.mending import WindowMending
 from cijie.training.window.task import WindowTask
 
 WORK_FOLDER = "training"
@@ -100,6 +101,10 @@ class _Run:
                 tokens = Segmenter(folder, name).tokenize_batch(map("".join, gold), confidence=True)
                 dev[name] = score(gold, ([token.text for token in line] for line in tokens))
                 fitted[name] = fit_calibration(gold, tokens)
+        if self.origin and self.recipe.start.mend:
+            # The lines that were just learned would say that the model is always right.
+            stored = self.origin.stored.config["calibration"]
+            fitted = {name: stored[c] for name, c in self.origin.like.items() if c in stored}
         self._write(self.out, task.export(hide_dev_words=False), fitted)
         scores = {"Dev": dev, "Test": self._scores(self.out, test)}
         card = make_card(self.recipe, self.data, self.origin, progress, scores)
@@ -128,6 +133,8 @@ class _Run:
         torch.manual_seed(recipe.seed)
         # The main process fills the caches (the encoder, the teacher's labels) for the others.
         with accelerator.main_process_first():
+            if isinstance(recipe, WindowRecipe) and origin and recipe.start.mend:
+                return WindowMending(recipe, data, origin)
             if isinstance(recipe, WindowRecipe):
                 return (
                     WindowAdaptation(recipe, data, work, origin)

@@ -58,6 +58,9 @@ def find_origin(start: Start, data: TrainingData) -> Origin:
             return Segmenter(start.model, start.like).criterion
         if name in known:
             return name
+        if start.mend:
+            # Lines chosen for being cut wrongly would often fit another criterion better.
+            return str(stored.config["default_criterion"])
         sample = thin(train, _RANKING_LINES)
         cuts = {c: Segmenter(start.model, c).cut_batch(map("".join, sample)) for c in known}
         best: str = max(known, key=lambda criterion: score(sample, cuts[criterion]).f1 or 0)

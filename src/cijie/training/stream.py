@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,7 +49,24 @@ def stream_of_words(words: Sequence[str]) -> Stream:
     return _join(spaced, np.random.default_rng(0))
 
 
-def _join(words: list[str], random: np.random.Generator) -> Stream:
+def stream_of_lines(sentences: Sentences) -> Stream:
+    """Each line as a model meets it alone: out of the reach of the others."""
+    words = [SPACE]
+    for sentence in sentences:
+        words += [*as_typed(sentence), SPACE]
+    return _join(words, None)
+
+
+def as_typed(sentence: list[str]) -> list[str]:
+    """With a space between words that would else run into one unit, as in New York."""
+    words = sentence[:1]
+    for first, second in pairwise(sentence):
+        is_one_unit = len(find_units(first[-1] + second[0]).symbols) == 1
+        words += [SPACE, second] if is_one_unit else [second]
+    return words
+
+
+def _join(words: list[str], random: np.random.Generator | None) -> Stream:
     text = "".join(words)
     starts_word = np.zeros(len(text) + 1, bool)
     starts_word[0] = starts_word[np.cumsum([len(word) for word in words])] = True
@@ -56,7 +74,10 @@ def _join(words: list[str], random: np.random.Generator) -> Stream:
     units = find_units(text)
     # A model meets one space inside a text, and a run of them past its ends: show it both.
     is_space = units.symbols == ord(SPACE)
-    repeats = np.where(is_space & (random.random(len(is_space)) < 0.5), 3, 1)
+    if random:
+        repeats = np.where(is_space & (random.random(len(is_space)) < 0.5), 3, 1)
+    else:
+        repeats = np.where(is_space, PADDING, 1)
     repeats[[0, -1]] = PADDING
     take = np.repeat(np.arange(len(repeats)), repeats)
     offsets = units.offsets[take]

@@ -6,9 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 from cijie.errors import CijieError
 from cijie.models.store import find_model, read_model
@@ -19,10 +17,8 @@ from cijie.training.lexicon.adapted import AdaptedLexicon
 from cijie.training.lexicon.counted import Lexicon
 from cijie.training.start import Origin
 from cijie.training.stream import Stream
-from cijie.training.window.inputs import ROW_GAPS, WindowInputs
-from cijie.training.window.net import dequantize, score_rows
-
-_BATCH_ROWS = 128
+from cijie.training.window.inputs import WindowInputs
+from cijie.training.window.net import dequantize
 
 
 class Helper:
@@ -45,16 +41,9 @@ class Helper:
             n_banks=weights.n_banks,
         )
 
-    @torch.no_grad()
     def log_odds(self, start: int, end: int, criterion: int) -> NDArray[np.float32]:
         """Its scores for a stream as if it were new text: with the held-out lexicon."""
-        weights, starts = dequantize(self._weights, self._criteria), np.arange(start, end, ROW_GAPS)
-        batches = np.split(starts, range(_BATCH_ROWS, len(starts), _BATCH_ROWS))
-        scores = [
-            score_rows(weights, self._inputs.rows(rows, np.full(len(rows), criterion))).flatten()
-            for rows in tqdm(batches, "finding hard clauses", leave=False, disable=None)
-        ]
-        return torch.cat(scores).numpy()[: end - start]
+        return self._inputs.scores(dequantize(self._weights, self._criteria), start, end, criterion)
 
     def arrays(self, *, hide_dev_words: bool) -> dict[str, NDArray[Any]]:
         arrays = {name: tensor.numpy() for name, tensor in self._weights._asdict().items()}

@@ -1,5 +1,6 @@
 """Adapting a window net. Each trained criterion gets tensors of its own; the others keep theirs."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from cijie.errors import CijieError
-from cijie.models.window.lookup import Table, id_table
+from cijie.models.window.lookup import Ids, Table, id_table
 from cijie.models.window.weights import (
     N_LENGTHS,
     N_ROLES,
@@ -19,6 +20,7 @@ from cijie.models.window.weights import (
 )
 from cijie.training.data import TrainingData
 from cijie.training.lexicon.adapted import AdaptedLexicon
+from cijie.training.lexicon.counted import WordSource
 from cijie.training.recipe import WindowRecipe
 from cijie.training.start import Origin
 from cijie.training.stream import Stream
@@ -36,17 +38,13 @@ from cijie.training.window.net import (
 )
 from cijie.training.window.task import RowTask
 
-_MIN_NEW_CHARACTER_COUNT = 2
-
 
 class Adapter(nn.Module):
     """Learns a change to each trained criterion's tensors. The bigrams are shared, and stay."""
 
-    def __init__(self, weights: FloatWeights, n_new_characters: int, dropout: float) -> None:
+    def __init__(self, weights: FloatWeights, dropout: float) -> None:
         super().__init__()
         self._names, self._dropout = list(weights), dropout
-        ids = [*range(weights["characters"].shape[1]), *[UNKNOWN_ID] * n_new_characters]
-        weights = weights | {"characters": weights["characters"][:, ids]}
         for name, value in weights.items():
             self.register_buffer(name, value, persistent=False)
         self.changes = nn.ParameterDict(
@@ -71,63 +69,74 @@ class Adapter(nn.Module):
         return cut_loss(self.float_weights(), rows, targets, is_open, self._dropout)
 
 
-class WindowAdaptation(RowTask):
+class StoredNet:
+    """The window net that a run starts from, with room for the characters of the user's text."""
+
     def __init__(
-        self, recipe: WindowRecipe, data: TrainingData, work: Path, origin: Origin
+        self, origin: Origin, streams: Sequence[Stream], min_new_character_count: int
     ) -> None:
         if "window.vocabulary" not in origin.stored.tensors:
-            raise CijieError(f"{recipe.start.model} holds no window net: use the recipe adapt-bert")
-        super().__init__(recipe, data, work)
+            raise CijieError(f"{origin.stored.folder} has no window net: use the recipe adapt-bert")
         self._origin = origin
         self._stored = stored = read_window_weights(origin.stored)
-        _, n_ids, n_taps, _ = stored.characters.shape
-        self._vocabulary = _with_new_characters(stored.vocabulary.numpy(), n_ids, self._streams)
-        id_of = id_table(self._vocabulary)
-        lexicon = Table(stored.lexicon_pilots.numpy(), stored.lexicon_records.numpy())
-        self._lexicon = AdaptedLexicon(lexicon, origin, self._streams, id_of, data.lists)
-        self._inputs = WindowInputs(
-            id_of[np.concatenate([stream.symbols for stream in self._streams])],
-            Table(stored.bigram_pilots.numpy(), stored.bigram_records.numpy()),
-            self._lexicon,
-            n_layers=stored.layer_bias.shape[1],
-            n_taps=n_taps,
-            n_banks=stored.n_banks,
-            learns_bigrams=False,
-        )
-        n_new = len(self._vocabulary) - stored.vocabulary.shape[0]
-        self.model = self._net = Adapter(
-            dequantize(stored, origin.sources), n_new, recipe.window.dropout
-        )
+        known, n_ids = stored.vocabulary.numpy(), stored.characters.shape[1]
+        symbols, counts = np.unique(np.hstack([s.symbols for s in streams]), return_counts=True)
+        new = symbols[(counts >= min_new_character_count) & ~np.isin(symbols, known[:, 0])]
+        new = new[: MAX_IDS - n_ids]
+        pairs = np.column_stack([new, n_ids + np.arange(len(new))])
+        self._vocabulary = np.concatenate([known, pairs]).astype(np.uint32)
+        # A new character starts as an unknown one, and to the other criteria stays so.
+        self._old_ids = [*range(n_ids), *[UNKNOWN_ID] * len(new)]
+        self.id_of = id_table(self._vocabulary)
+        self.n_layers = stored.layer_bias.shape[1]
+        self.bigrams = Table(stored.bigram_pilots.numpy(), stored.bigram_records.numpy())
+        self.lexicon = Table(stored.lexicon_pilots.numpy(), stored.lexicon_records.numpy())
 
-    def export(self, *, hide_dev_words: bool) -> Exported:
+    def float_weights(self) -> FloatWeights:
+        weights = dequantize(self._stored, self._origin.sources)
+        return weights | {"characters": weights["characters"][:, self._old_ids].contiguous()}
+
+    def inputs(self, ids: Ids, bigrams: Table, lexicon: WordSource) -> WindowInputs:
+        sizes = self.n_layers, self._stored.characters.shape[2], self._stored.n_banks
+        return WindowInputs(ids, bigrams, lexicon, *sizes, learns_bigrams=False)
+
+    def export(self, trained: dict[str, NDArray[Any]], lexicon: Table, bigrams: Table) -> Exported:
+        """The stored criteria's tensors, joined with the trained ones'."""
         arrays = {name: tensor.numpy() for name, tensor in self._stored._asdict().items()}
-        trained, lexicon = quantize(self._net.float_weights()), self._lexicon.table()
         n_stored = len(arrays["head_bias"])
         for name in BY_CRITERION:
             stored = np.broadcast_to(arrays[name], (n_stored, *arrays[name].shape[1:]))
             arrays[name] = self._origin.merged(stored, trained[name])
-        # To the other criteria, a new character is still an unknown one.
-        ids = np.arange(trained["characters"].shape[1])
-        characters = arrays["characters"]
-        characters = characters[:, np.where(ids < characters.shape[1], ids, UNKNOWN_ID)]
-        new_sets = len(characters) + np.arange(len(trained["characters"]))
-        sets = self._origin.merged(arrays["character_sets"], new_sets)
-        used, sets = np.unique(sets, return_inverse=True)
+        old = arrays["characters"][:, self._old_ids]
+        tables = [table.tobytes() for table in (*old, *trained["characters"])]
+        sets = self._origin.merged(arrays["character_sets"], np.arange(len(old), len(tables)))
+        # Criteria whose tables are equal share one.
+        used, sets = np.unique([tables.index(tables[at]) for at in sets], return_inverse=True)
         arrays |= {
             "vocabulary": self._vocabulary,
-            "characters": np.concatenate([characters, trained["characters"]])[used],
+            "characters": np.concatenate([old, trained["characters"]])[used],
             "character_sets": sets.astype(np.uint8),
+            "bigram_pilots": bigrams.pilots,
+            "bigram_records": bigrams.records,
             "lexicon_pilots": lexicon.pilots,
             "lexicon_records": lexicon.records,
         }
         return Exported({}, {f"window.{name}": array for name, array in arrays.items()})
 
 
-def _with_new_characters(
-    vocabulary: NDArray[Any], n_ids: int, streams: list[Stream]
-) -> NDArray[np.uint32]:
-    symbols, counts = np.unique(np.concatenate([s.symbols for s in streams]), return_counts=True)
-    is_new = (counts >= _MIN_NEW_CHARACTER_COUNT) & ~np.isin(symbols, vocabulary[:, 0])
-    new = symbols[is_new][: MAX_IDS - n_ids]
-    pairs = np.column_stack([new, n_ids + np.arange(len(new))])
-    return np.concatenate([vocabulary, pairs]).astype(np.uint32)
+class WindowAdaptation(RowTask):
+    def __init__(
+        self, recipe: WindowRecipe, data: TrainingData, work: Path, origin: Origin
+    ) -> None:
+        super().__init__(recipe, data, work)
+        self._start = start = StoredNet(origin, self._streams, min_new_character_count=2)
+        self._lexicon = AdaptedLexicon(
+            start.lexicon, origin, self._streams, start.id_of, data.lists
+        )
+        ids = start.id_of[np.concatenate([stream.symbols for stream in self._streams])]
+        self._inputs = start.inputs(ids, start.bigrams, self._lexicon)
+        self.model = self._net = Adapter(start.float_weights(), recipe.window.dropout)
+
+    def export(self, *, hide_dev_words: bool) -> Exported:
+        trained = quantize(self._net.float_weights())
+        return self._start.export(trained, self._lexicon.table(), self._start.bigrams)

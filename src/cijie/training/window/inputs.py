@@ -15,11 +15,12 @@ from cijie.training.lexicon.counted import WordSource
 from cijie.training.lexicon.perfect_hash import build_table
 from cijie.training.recipe import Window
 from cijie.training.stream import Stream
-from cijie.training.window.net import Rows
+from cijie.training.window.net import FloatWeights, Rows, score_rows
 
 ROW_GAPS = 64
 MAX_IDS = 1 << 16
 _UNKNOWN_SHARE = 0.001
+_SCORED_ROWS = 128
 
 
 def choose_vocabulary(
@@ -64,6 +65,18 @@ class WindowInputs:
 
     def hide_bigrams(self, gaps: Indices) -> None:
         self._has_bigram[gaps] = False
+
+    @torch.no_grad()
+    def scores(
+        self, weights: FloatWeights, start: int, end: int, criterion: int
+    ) -> NDArray[np.float32]:
+        """The log-odds of a cut at each gap of a span."""
+        starts = np.arange(start, end, ROW_GAPS)
+        scores = [
+            score_rows(weights, self.rows(some, np.full(len(some), criterion))).flatten()
+            for some in np.split(starts, range(_SCORED_ROWS, len(starts), _SCORED_ROWS))
+        ]
+        return torch.cat(scores).numpy()[: end - start]
 
     def rows(
         self,
