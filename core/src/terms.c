@@ -202,7 +202,8 @@ static void find_words(Work *work, const Spans *tokens, Span *words) {
     Index n = 0, first = 0;
     uint64_t starts = 0;
     for (int i = 0; i < N_QUESTIONS; i++) starts |= (uint64_t)1 << (QUESTIONS[i][0] & 63);
-    for (const Span *token = tokens->items; token < tokens->items + tokens->n; token++) {
+    for (Index number = 0; number < tokens->n; number++) {
+        const Span *token = tokens->items + number;
         while (atoms[first].source.start < token->start) first++;
         Index last = first;
         while (atoms[last].source.start < token->end) last++;
