@@ -37,6 +37,7 @@ def check(text, fold_script, dictionaries=(), patterns=()):
         expected = terms.locate_terms(reference, text, fold_script, version)
         assert _core.locate_terms(core, text, fold_script, version) == expected
         assert _core.find_atoms(text, fold_script, version) == atoms(text, fold_script, version)
+    assert set(_core.locate_terms(core, text, fold_script)) == set(expected)
     assert _core.terms(core, text, fold_script) == terms.terms(reference, text, fold_script)
 
 

@@ -33,22 +33,28 @@ static PyObject *read_texts(const Cut *cut, PyObject *string, void *Py_UNUSED(co
     return list;
 }
 
-/* A Term is a named tuple, made as `tuple.__new__` would: its own __new__ takes far longer. */
-static PyObject *make_term(PyTypeObject *type, PyObject *text, const Term *found) {
-    PyObject *args = Py_BuildValue("((Oiii))", text, found->source.start, found->source.end, found->position);
-    PyObject *term = args ? PyTuple_Type.tp_new(type, args, NULL) : NULL;
-    Py_XDECREF(args);
-    /* Strings and numbers form no cycles. */
-    if (term) PyObject_GC_UnTrack(term);
-    return term;
-}
-
+/* A Term is a named tuple, filled directly: its own __new__ would take far longer than the cut. */
 static PyObject *read_terms(const Cut *cut, PyObject *string, void *context) {
-    PyObject *list = read_texts(cut, string, context);
+    const Term *terms = cut->result;
+    /* Each offset and position is made once. No position is past the text's length. */
+    PyObject *numbers = PyTuple_New(cut->text.length + 1);
+    for (Index i = 0; numbers && i <= cut->text.length; i++)
+        if (!(PySequence_Fast_ITEMS(numbers)[i] = PyLong_FromSsize_t(i))) Py_CLEAR(numbers);
+    PyObject *list = numbers ? read_texts(cut, string, context) : NULL;
     for (Index i = 0; list && i < cut->n_results; i++) {
-        PyObject *term = make_term((PyTypeObject *)term_type, PyList_GET_ITEM(list, i), (Term *)cut->result + i);
-        if (!term || PyList_SetItem(list, i, term)) Py_CLEAR(list);
+        /* Strings and numbers form no cycles, so the collector is never told of a term. */
+        PyTupleObject *term = PyObject_GC_NewVar(PyTupleObject, (PyTypeObject *)term_type, 4);
+        if (!term) return Py_DECREF(numbers), Py_DECREF(list), NULL;
+#if PY_VERSION_HEX >= 0x030E0000
+        term->ob_hash = -1;
+#endif
+        term->ob_item[0] = PyList_GET_ITEM(list, i);
+        PyTuple_SET_ITEM(term, 1, Py_NewRef(PyTuple_GET_ITEM(numbers, terms[i].source.start)));
+        PyTuple_SET_ITEM(term, 2, Py_NewRef(PyTuple_GET_ITEM(numbers, terms[i].source.end)));
+        PyTuple_SET_ITEM(term, 3, Py_NewRef(PyTuple_GET_ITEM(numbers, terms[i].position)));
+        PyList_SET_ITEM(list, i, (PyObject *)term);
     }
+    Py_XDECREF(numbers);
     return list;
 }
 
