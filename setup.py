@@ -30,8 +30,10 @@ def has_compiler():
 
 # A compiler that the user names is never passed over.
 TAKES_ZIG = not os.environ.get("CC") and not has_compiler()
-# Some Pythons build extensions at -O2, which leaves the loops unvectorised.
-FLAGS = ["-std=c11", "-fvisibility=hidden", *["-O3"] * ("-O" not in os.environ.get("CFLAGS", ""))]
+FLAGS = ["-std=c11", "-fvisibility=hidden"]
+# Some Pythons build extensions at -O2, which leaves the loops unvectorised. Less is for debugging.
+if not {"-O0", "-O1", "-Og"} & set(os.environ.get("CFLAGS", "").split()):
+    FLAGS.append("-O3")
 
 
 class BuildCore(build_ext):

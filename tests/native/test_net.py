@@ -22,6 +22,7 @@ BUNDLED = read_model(find_model("fast"))
 
 def with_random_net(width, n_layers, n_taps):
     """The bundled tables under a net of another shape, whose sums overflow at every chance."""
+    pytest.importorskip("safetensors")
     random, n = np.random.default_rng(width), len(BUNDLED.config["criteria"])
     shapes = {
         "characters": (2, BUNDLED.tensors["window.characters"].shape[1], n_taps, width),
