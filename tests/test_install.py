@@ -59,7 +59,7 @@ def test_a_build_of_open_alone_holds_no_research_weights(tmp_path, url):
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
         (metadata,) = (archive.read(name) for name in names if name.endswith("/METADATA"))
-    assert b"License-Expression: MIT AND Apache-2.0 AND CC-BY-SA-4.0\n" in metadata
+    assert b"License-Expression: MIT AND Apache-2.0 AND Unicode-3.0 AND CC-BY-SA-4.0\n" in metadata
     assert {name.split("/bundled/")[1][:5] for name in names if "/bundled/" in name} == {"open/"}
 
     site, segmenter = tmp_path / "site", cijie.Segmenter("open")
@@ -89,3 +89,11 @@ def test_a_build_asks_for_a_compiler_only_if_it_has_none(tmp_path, has_compiler)
     environment = {"PATH": os.environ["PATH"] if has_compiler else str(tmp_path)}
     output = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, env=environment)
     assert (b"ziglang" in output.splitlines()[-1]) != has_compiler
+
+
+def test_the_sdist_lists_the_notice_and_no_tests(tmp_path):
+    command = [sys.executable, "setup.py", "-q", "egg_info", "--egg-base", tmp_path]
+    subprocess.run(command, cwd=ROOT, check=True)
+    names = (tmp_path / "cijie.egg-info" / "SOURCES.txt").read_text("utf-8").split()
+    assert {"NOTICE", "core/include/cijie.h"} <= set(names)
+    assert not [name for name in names if name.startswith("tests/")]
