@@ -319,7 +319,7 @@ def test_the_shortcuts_read_as_the_full_rules_do(first, lines, format):
         rows, by_rule = list(parse().rows()), parse()
     except CijieError:
         return
-    if not by_rule._table and not by_rule.deleted:
+    if not by_rule.table and not by_rule.deleted:
         expected = [row for line in enumerate(lines, 1) for row in by_rule._read_line(*line)]
         n_fields = 2 if format == STOP_WORDS else None
         assert [row[:n_fields] for row in rows] == [row[:n_fields] for row in expected]

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from samples import ARTICLE, SENTENCE, STORY
 
 import cijie
@@ -36,6 +37,35 @@ def test_discovered_words_load_as_a_dictionary(succeed, tmp_path):
     assert cijie.read_dictionary(tmp_path / "words.txt") == list(cijie.discover(STORY))
     records = "\n".join(json.dumps({"text": line}) for line in [*STORY, None])
     assert succeed("discover", "--field", "text", text=records).startswith("岚知遥\t12\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "text", "added"),
+    [
+        ("cur.txt", "utf-8", "# 校对过\n围炉煮茶 5 nz\n中将 => 中 将", "{}\t{}"),
+        ("cur.csv", "gbk", "编号,词语,词性,词频\n1,围炉煮茶,nz,5", ",{},,{}"),
+        ("cur.csv", "utf-8", "\ufeff围炉煮茶,5,nz", "{},{}"),
+    ],
+)
+def test_a_dictionary_that_is_also_the_output_grows(succeed, tmp_path, name, encoding, text, added):
+    (tmp_path / name).write_bytes(text.encode(encoding))
+    found = cijie.discover(STORY)
+    expected = "\n".join([text, *(added.format(*pair) for pair in found.items()), ""])
+    options = "--dict", name, "--dict-encoding", encoding, "-o", tmp_path / name
+    succeed("discover", *options, text="\n".join(STORY))
+    assert found
+    assert (tmp_path / name).read_bytes().decode(encoding) == expected
+
+
+def test_discovery_spoils_neither_its_text_nor_a_dictionary(fail, tmp_path):
+    files = {"story.txt": "\n".join(STORY), "cur.txt": "围炉煮茶/nz"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, "utf-8")
+    assert "replace this text" in fail("discover", "story.txt", "-o", "story.txt")
+    assert "another file" in fail(
+        "discover", "story.txt", "--soft-dict", "cur.txt", "-o", "cur.txt"
+    )
+    assert {path.name: path.read_text("utf-8") for path in tmp_path.iterdir()} == files
 
 
 def test_refusals(fail, tmp_path):

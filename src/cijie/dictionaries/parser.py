@@ -32,7 +32,7 @@ class Parser:
         self._is_dictionary = format not in (STOP_WORDS, IDF, WORD_LIST)
         self._is_jiebas, self._is_csv = format in ("jieba", JIEBA_OR_TABLE), is_csv
         self._n_doubts, self._first_doubt = 0, ""
-        self._table: tables.Table | None = None
+        self.table: tables.Table | None = None
         self._layout = columns.Layout(has_columns=True)
         self._after_word = "()()"  # A pattern with a group for the count and one for the label.
         self._is_tag: Callable[[str], bool] = bool
@@ -54,7 +54,7 @@ class Parser:
     def rows(self) -> Iterator[Row]:
         """In order, without those that a later line deletes."""
         is_empty = True
-        for row in self._table_rows(self._table) if self._table else self._line_rows():
+        for row in self._table_rows(self.table) if self.table else self._line_rows():
             is_empty = False
             if row.line >= self.deleted.get(row.entry, 0):
                 yield row
@@ -62,7 +62,7 @@ class Parser:
 
     def entries(self) -> Iterator[list[FileEntry]]:
         """The entries of the rows that are not deleted, in batches, and several times as fast."""
-        if self._table or self.deleted:
+        if self.table or self.deleted:
             entries = (tagged_entry(row) for row in self.rows() if not row.is_deleted)
             yield from iter(lambda: list(islice(entries, _SAMPLE_LINES)), [])
             return
@@ -82,9 +82,9 @@ class Parser:
     def _choose(self, sample: list[Line]) -> None:
         texts = [line.strip() for _, line in sample]
         if self._format != "jieba" and not columns.is_surely_jieba(texts):
-            self._table = self._accepted(tables.find_table(sample, is_csv=self._is_csv), sample)
-        if self._table:
-            self.first_line = self._table.last_heading_line + 1
+            self.table = self._accepted(tables.find_table(sample, is_csv=self._is_csv), sample)
+        if self.table:
+            self.first_line = self.table.last_heading_line + 1
             return
         if n_headings := tables.count_heading_lines(texts, is_strict=not self._is_dictionary):
             self.first_line = sample[n_headings - 1][0] + 1
@@ -135,7 +135,7 @@ class Parser:
         for first, lines in blocks:
             filled = (at for at in reversed(range(len(lines))) if lines[at].strip(' \t,;|"'))
             last = next(((first + at, lines[at]) for at in filled), last)
-            text = "".join(lines) if self._is_dictionary and not self._table else ""
+            text = "".join(lines) if self._is_dictionary and not self.table else ""
             if any(f"{space}0" in text for space in " \u3000\xa0"):
                 for number, line in content([(first, lines)]):
                     row = "0" in line and self._layout.read(number, line.strip())[0]
@@ -253,8 +253,8 @@ class Parser:
         if self._n_doubts:
             more = f" ({self._n_doubts:,} lines in all are in doubt)" * (self._n_doubts > 1)
             advice = self._advice()
-            if self._table:
-                advice = f"Give each word a row, in quotes if it holds {self._table.separator!r}"
+            if self.table:
+                advice = f"Give each word a row, in quotes if it holds {self.table.separator!r}"
             elif self._is_dictionary:
                 formats = " or ".join(option("format", name) for name in ("plain", "jieba"))
                 advice = f"Mend the file, or settle it with {formats}"

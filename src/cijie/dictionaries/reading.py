@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from cijie.errors import CijieError
-from cijie.files import read_line_batches
+from cijie.files import read_line_batches, read_lines
 
 if TYPE_CHECKING:
     from cijie.dictionaries.parser import Parser
@@ -74,6 +74,26 @@ def parse_rows(
     return _parser([bare], [bare], name, format, warn, is_csv=False).rows()
 
 
+def with_words_added(
+    path: Path, counts: Mapping[str, int], encoding: str, format: str
+) -> list[str]:
+    """The file's lines, and then one for each word, in the file's own layout."""
+    lines = list(read_lines(path, encoding))
+
+    def parse(lines: list[str]) -> "Parser":
+        return _parser([lines], [lines], str(path), format, lambda _: None, _is_csv(path))
+
+    old = parse(lines)
+    if table := old.table:
+        lines = lines + [table.line_of(word, count) for word, count in counts.items()]
+    else:
+        lines = lines + [w if format == "plain" else f"{w}\t{n}" for w, n in counts.items()]
+    before, after = ({(row.entry, row.tag) for row in each.rows()} for each in (old, parse(lines)))
+    if after != before | {(word, "") for word in counts}:
+        raise CijieError(f"{path}: more lines would change how it is read; write to another file")
+    return lines
+
+
 def read_stop_words(path: File, encoding: str = "utf-8") -> list[str]:
     return [str(row.entry) for row in read_rows(path, encoding=encoding, format=STOP_WORDS)]
 
@@ -125,7 +145,11 @@ def _open(file: File, encoding: str, format: str, warn: Warn) -> "Parser":
     ahead, batches = read_line_batches(path, encoding), read_line_batches(path, encoding)
     if not path.is_file():  # A pipe can be read only once.
         ahead, batches = tee(ahead)
-    return _parser(ahead, batches, str(path), format, warn, ".csv" in map(str.lower, path.suffixes))
+    return _parser(ahead, batches, str(path), format, warn, _is_csv(path))
+
+
+def _is_csv(path: Path) -> bool:
+    return ".csv" in map(str.lower, path.suffixes)
 
 
 def _parser(

@@ -76,6 +76,12 @@ class Table(NamedTuple):
             is_broken = 0 < self.n_cells < len(cells) and not _are_counts_and_tags(cells[at + 1 :])
             yield row, f"too many cells, so {word[:60]!r} may be only part of a word" * is_broken
 
+    def line_of(self, word: str, count: int) -> str:
+        at = self.word_column or 0
+        kinds = [*self.kinds] or [*[""] * at, "", "count"]
+        cells = [str(count) if kind == "count" else "" for kind in kinds]
+        return self.separator.join([*cells[:at], word, *cells[at + 1 :]])
+
 
 def count_heading_lines(lines: list[str], *, is_strict: bool) -> int:
     """For a file that is no table: a first line such as `word`, or down to `word freq tag`."""
