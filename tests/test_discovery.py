@@ -17,6 +17,13 @@ def test_a_name_is_found_and_then_kept_whole(model):
     assert all("岚知遥" in words for words in segmenter.variant(words=found).cut_batch(STORY))
 
 
+@pytest.mark.xfail(strict=False, reason="a model that is sure of 小舟 may never propose the name")
+@pytest.mark.parametrize("model", ["fast", "open"])
+def test_a_name_that_holds_a_known_word_is_found(model):
+    story = [line.replace("岚知遥", "岚小舟") for line in STORY]
+    assert next(iter(cijie.discover(story, cijie.Segmenter(model)).items())) == ("岚小舟", 12)
+
+
 def test_what_is_listed_or_too_rare_is_left_out():
     assert "岚知遥" not in cijie.discover(STORY, cijie.Segmenter(words=["岚知遥"]))
     assert "岚知遥" not in cijie.discover(STORY, min_count=len(STORY) + 1)
