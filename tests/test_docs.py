@@ -10,7 +10,11 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = [*ROOT.glob("README*.md"), *sorted(ROOT.glob("docs/*.md"))]
+# integrations/test_retrieval.py runs the recipes, each of which needs an engine of its own.
+PAGES = [
+    *ROOT.glob("README*.md"),
+    *sorted({*ROOT.glob("docs/*.md")} - {ROOT / "docs/retrieval.md"}),
+]
 
 
 def pages_with(language):
