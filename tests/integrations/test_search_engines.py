@@ -1,14 +1,17 @@
 """Real engines index, rank, match phrases and highlight."""
 
+from unittest.mock import patch
+
 import apsw
 import pytest
-import tantivy
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import texts
 from whoosh import fields, highlight, index, qparser
+from whoosh.filedb.filestore import RamStorage
 
 import cijie
+import cijie.jieba
 from cijie.integrations import sqlite
 from cijie.jieba.analyse import ChineseAnalyzer
 
@@ -139,15 +142,45 @@ def test_whoosh_ranks_matches_and_highlights(whoosh_search):
     assert not whoosh_search('"大学北京"')
 
 
-def test_tantivy_ranks_terms_between_spaces():
-    builder = tantivy.SchemaBuilder().add_text_field("terms", tokenizer_name="whitespace")
-    engine = tantivy.Index(builder.add_integer_field("id", stored=True).build())
-    writer = engine.writer(num_threads=1)
-    for number, text in enumerate(DOCUMENTS):
-        writer.add_document(tantivy.Document(id=number, terms=" ".join(cijie.terms(text))))
-    writer.commit()
-    engine.reload()
-    searcher = engine.searcher()
-    for text, best in BEST.items():
-        query = engine.parse_query(" ".join(cijie.terms(text)), ["terms"])
-        assert searcher.doc(searcher.search(query, 1).hits[0][1])["id"] == [best]
+def whoosh_index(rows):
+    schema = fields.Schema(body=fields.TEXT(analyzer=ChineseAnalyzer()))
+    notes = RamStorage().create_index(schema)
+    with notes.writer() as writer:
+        for row in rows:
+            writer.add_document(body=row)
+    return notes
+
+
+def whoosh_finds(notes, text):
+    with notes.searcher() as searcher:
+        return sorted(searcher.search(qparser.QueryParser("body", notes.schema).parse(text)).docs())
+
+
+@pytest.mark.parametrize("criterion", ["ctb6", "msr", "ud"])
+def test_whoosh_finds_its_rows_under_other_words_and_criteria(criterion, monkeypatch):
+    rows = ["iPhone手机", "买3个T恤", "2024年的N95口罩", "卡拉OK和Wi-Fi密码", "什么是C++语言"]
+    monkeypatch.setattr(cijie.jieba, "dt", cijie.jieba.Tokenizer())
+    notes = whoosh_index(rows)
+    cijie.jieba.dt.use("fast", criterion)
+    assert [whoosh_finds(notes, row) for row in rows] == [[0], [1], [2], [3], [4]]
+    for row in rows:
+        cijie.jieba.dt.add_word(row)
+    assert [whoosh_finds(notes, row) for row in rows] == [[0], [1], [2], [3], [4]]
+
+
+@given(texts | st.text("词的什么aZ3-. ", max_size=9), st.sampled_from(["index", "query"]))
+def test_whoosh_asks_only_for_terms_that_any_cut_indexes(text, whole_in):
+    def terms(mode):
+        tokenizer = cijie.jieba.Tokenizer()
+        if mode == whole_in:
+            tokenizer.add_word(text)
+        with patch.object(cijie.jieba, "dt", tokenizer):
+            return {token.text for token in ChineseAnalyzer()(text, mode=mode)}
+
+    assert terms("query") <= terms("index")
+
+
+def test_whoosh_takes_prefixes_and_wildcards_whole():
+    notes = whoosh_index(DOCUMENTS)
+    found = {"GETUS*": [3], "get*name": [3], "N9*": [3], "資?": [2], "天?不": [], "東*": [1]}
+    assert {text: whoosh_finds(notes, text) for text in found} == found
