@@ -20,6 +20,7 @@ TEXT = f"  {SENTENCE}\r\nhello  world\t\u3000好 "
 NAMES = "cut lcut cut_for_search lcut_for_search tokenize load_userdict add_word del_word"
 NAMES += " suggest_freq initialize setLogLevel enable_parallel disable_parallel Tokenizer"
 NAMES += " enable_paddle posseg.cut posseg.pair posseg.POSTokenizer analyse.extract_tags"
+NAMES += " get_FREQ strdecode"
 NAMES += " analyse.textrank analyse.TFIDF analyse.set_stop_words analyse.set_idf_path"
 
 
@@ -92,6 +93,36 @@ def test_another_model_keeps_the_words():
     tokenizer.add_word("学习中文")
     tokenizer.use("accurate", "pku")
     assert tokenizer.lcut(SENTENCE) == ["他们", "在", "北京大学", "学习中文", "。"]
+
+
+def test_use_keeps_what_is_not_named():
+    tokenizer = cijie.jieba.Tokenizer()
+
+    def choice():
+        return tokenizer._segmenter.info.name, tokenizer._segmenter.criterion
+
+    tokenizer.use(model="fast")
+    tokenizer.use(criterion="pku")
+    tokenizer.use()
+    assert choice() == ("fast", "pku")
+    tokenizer.use(model="accurate")
+    assert choice() == ("accurate", "pku")
+    with pytest.raises(cijie.CijieError, match="unknown criterion 'pku'"):
+        tokenizer.use(model="open")
+    assert choice() == ("accurate", "pku")
+
+
+@pytest.mark.parametrize("module", [jieba, cijie.jieba], ids=["jieba", "cijie"])
+def test_frequencies_and_decoding(module, monkeypatch):
+    tokenizer = module.Tokenizer()
+    monkeypatch.setattr(module, "dt", tokenizer)
+    get = getattr(tokenizer, "get_FREQ", module.get_FREQ)
+    tokenizer.add_word("围炉煮茶", 7)
+    tokenizer.load_userdict(io.StringIO("晚安电台 100\n中文 0\n"))
+    assert [get(word) for word in ("围炉煮茶", "晚安电台", "中文", "我在看")] == [7, 100, 0, None]
+    assert get("我们") > 0
+    assert get("我在看", -1) == -1
+    assert module.strdecode("词".encode()) == module.strdecode("词") == "词"
 
 
 @pytest.mark.parametrize("module", [jieba, cijie.jieba], ids=["jieba", "cijie"])

@@ -5,13 +5,13 @@ import logging
 from types import ModuleType
 
 from cijie.jieba._install import install
-from cijie.jieba._tokenizer import Tokenizer
+from cijie.jieba._tokenizer import Tokenizer, strdecode
 
 __all__ = [
     "DEFAULT_DICT", "DEFAULT_DICT_NAME", "Tokenizer", "add_word", "cut", "cut_for_search",
     "default_logger", "del_word", "disable_parallel", "dt", "enable_paddle", "enable_parallel",
-    "initialize", "install", "lcut", "lcut_for_search", "load_userdict", "setLogLevel",
-    "set_dictionary", "suggest_freq", "tokenize", "use",
+    "get_FREQ", "initialize", "install", "lcut", "lcut_for_search", "load_userdict", "setLogLevel",
+    "set_dictionary", "strdecode", "suggest_freq", "tokenize", "use",
 ]  # fmt: skip
 __version__ = "0.42.1"
 """Of the jieba whose interface this is."""
@@ -26,6 +26,7 @@ add_word = dt.add_word
 cut = dt.cut
 cut_for_search = dt.cut_for_search
 del_word = dt.del_word
+get_FREQ = dt.get_FREQ
 initialize = dt.initialize
 lcut = dt.lcut
 lcut_for_search = dt.lcut_for_search

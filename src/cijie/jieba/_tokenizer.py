@@ -35,13 +35,15 @@ class Tokenizer:
         self._added: dict[str, str | tuple[str, ...]] = {}
         # Deleted words, and their parts where the user gave them.
         self._deleted: dict[str, tuple[str, ...]] = {}
+        self._frequencies: dict[str, int] = {}
 
     def use(
         self, model: str | os.PathLike[str] | None = None, criterion: str | None = None
     ) -> None:
-        """Choose a model and a criterion, keeping the dictionary. jieba has no such function."""
+        """Choose a model or a criterion. What is not named stays. jieba has no such function."""
         with self._lock:
-            self._load(model, criterion, self.dictionary)
+            old_model, old_criterion = self._choice
+            self._load(model or old_model, criterion or old_criterion, self.dictionary)
 
     def initialize(self, dictionary: str | os.PathLike[str] | None = None) -> None:
         with self._lock:
@@ -85,7 +87,7 @@ class Tokenizer:
         HMM: bool = True,
         use_paddle: bool = False,
     ) -> Iterator[str]:
-        text = _as_text(sentence)
+        text = strdecode(sentence)
         if not cut_all and not self._deleted and not _WHITESPACE.search(text):
             yield from self._segmenter.cut(text)
         else:
@@ -93,7 +95,7 @@ class Tokenizer:
             yield from (text[start:end] for start, end in spans)
 
     def cut_for_search(self, sentence: str | bytes, HMM: bool = True) -> Iterator[str]:
-        text = _as_text(sentence)
+        text = strdecode(sentence)
         yield from (text[start:end] for start, end in self._search_spans(text))
 
     def lcut(self, *args: Any, **kwargs: Any) -> list[str]:
@@ -117,25 +119,35 @@ class Tokenizer:
         else:
             name = f.name if isinstance(f, io.BufferedReader | io.TextIOWrapper) else "dictionary"
             rows = parse_rows(_decoded(f, str(name)), str(name), format=JIEBA_OR_TABLE)
-        latest = {row.entry: None if row.is_deleted else tagged_entry(row) for row in rows}
-        self._add(list(filter(None, latest.values())))
-        for entry in latest:
-            if not latest[entry]:
-                self.del_word("".join(entry))
+        latest = {row.entry: row for row in rows}.values()
+        self._add([tagged_entry(row) for row in latest if not row.is_deleted])
+        for row in latest:
+            if row.is_deleted:
+                self.del_word("".join(row.entry))
+            elif count := row.count:
+                self._frequencies["".join(row.entry)] = count
 
     def add_word(self, word: str | bytes, freq: int | None = None, tag: str | None = None) -> None:
         word = _as_word(word)
         if freq is not None and int(freq) == 0:
             self.del_word(word)
         else:
-            self._add([TaggedWord(word, _as_text(tag)) if tag else word])
+            self._add([TaggedWord(word, strdecode(tag)) if tag else word])
+            self._frequencies[word] = int(freq or self._frequencies.get(word, 1))
+
+    def get_FREQ(self, k: str, d: Any = None) -> Any:
+        """The frequency that the user gave, or 1 for any other word, or else `d`."""
+        if k in self._deleted:
+            return 0
+        is_word = isinstance(self._added.get(k), str) or self._segmenter.cut(k) == [k]
+        return self._frequencies.get(k, 1) if is_word else d
 
     def del_word(self, word: str | bytes) -> None:
         self._delete(_as_word(word), ())
 
     def suggest_freq(self, segment: str | Sequence[str], tune: bool = False) -> int:
         """Returns what `add_word` takes for the same effect: 1 to join, 0 to split."""
-        parts = (segment,) if isinstance(segment, str) else tuple(map(_as_text, segment))
+        parts = (segment,) if isinstance(segment, str) else tuple(map(strdecode, segment))
         if tune and len(parts) == 1:
             self.add_word(parts[0])
         elif tune:
@@ -159,6 +171,7 @@ class Tokenizer:
         with self._lock:
             self._segmenter.remove_words([word])
             self._added.pop(word, None)
+            self._frequencies.pop(word, None)
             self._deleted[word] = parts
 
     def _spans(self, text: str) -> Iterator[_Span]:
@@ -174,7 +187,7 @@ class Tokenizer:
 
     def _tagged(self, sentence: str | bytes) -> Iterator[tuple[str, str]]:
         """The words of `cut`, each with its tag as jieba spells it."""
-        text, at = _as_text(sentence), 0
+        text, at = strdecode(sentence), 0
         for token in self._segmenter.tag(text):
             if at < token.start:
                 yield from ((space, "x") for space in _WHITESPACE.findall(text, at, token.start))
@@ -230,7 +243,7 @@ def _absolute(path: str | os.PathLike[str] | None) -> str | None:
 def _decoded(lines: Iterable[str | bytes], name: str) -> Iterator[str]:
     for number, line in enumerate(lines, 1):
         try:
-            yield _as_text(line)
+            yield strdecode(line)
         except UnicodeDecodeError:
             raise CijieError(f"{name}, line {number}: not valid UTF-8; save it as UTF-8") from None
 
@@ -239,8 +252,8 @@ def _as_word(value: str | bytes) -> str:
     """Stripped, as the Segmenter stores it: programs pass a file's lines with their ends."""
     if not isinstance(value, str | bytes):
         raise TypeError(f"a word is a str, not {value!r:.40}")
-    return _as_text(value).strip()
+    return strdecode(value).strip()
 
 
-def _as_text(value: str | bytes) -> str:
-    return value.decode() if isinstance(value, bytes) else value
+def strdecode(sentence: str | bytes) -> str:
+    return sentence.decode() if isinstance(sentence, bytes) else sentence
