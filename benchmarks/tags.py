@@ -10,7 +10,7 @@ from common import best_seconds, line_by_line, parser, print_table, timing_lines
 
 import cijie
 import cijie.jieba.posseg
-from cijie.corpus.tags import TaggedSentence, read_tagged_sentences
+from cijie.corpus import TaggedSentence, read_tagged_sentences
 from cijie.models.companions import TAGGER, find_companion, named_companion
 from cijie.models.tagger.tagsets import normal_tag
 

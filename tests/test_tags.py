@@ -7,7 +7,7 @@ from hypothesis import given
 from samples import SENTENCE, texts
 
 import cijie
-from cijie.corpus.tags import read_tagged_sentences
+from cijie.corpus import read_tagged_sentences
 
 
 def tags_of(tokens):

@@ -6,7 +6,7 @@ import pytest
 from samples import ARTICLE, SENTENCE, STORY
 
 import cijie
-from cijie.corpus.tags import read_tagged_sentences
+from cijie.corpus import read_tagged_sentences
 
 
 def test_tags_in_each_format(succeed, tmp_path):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from cijie.corpus.lines import LineError, quote
+from cijie.corpus.lines import LineError, TaggedSentence, quote
 
 # I is another name for M. A part of speech may follow, as in B-NN.
 _TAG = r"([BMESIbmesi])(?:[-_][A-Za-z][-\w]*)?"
@@ -20,7 +20,7 @@ def is_bmes_line(line: str) -> bool:
     return pairs is not None and all(len(character) == 1 for character, _ in pairs)
 
 
-def read_bmes(lines: Sequence[str]) -> Iterator[list[str]]:
+def read_bmes(lines: Sequence[str]) -> Iterator[TaggedSentence]:
     """Yield each sentence's words. A blank line ends a sentence of rows."""
     sentences = list(_tagged_sentences(lines))
     # Where only B and I are used, a word has no closing tag.
@@ -41,7 +41,7 @@ def read_bmes(lines: Sequence[str]) -> Iterator[list[str]]:
             previous = tag
         if needs_end and previous in "BMI":
             raise LineError(sentence[-1][0], f"a sentence cannot end on the tag {previous}")
-        yield [word for word in words if word]
+        yield TaggedSentence(list(filter(None, words)), [])
 
 
 def _tagged_sentences(lines: Sequence[str]) -> Iterator[list[_Tagged]]:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from cijie.corpus.lines import LineError, quote
+from cijie.corpus.lines import LineError, TaggedSentence, quote
 
 _ID = re.compile(r"[0-9]+(?:[-.][0-9]+)?")
 _N_COLUMNS = 10
-_HEAD_COLUMN = 6
+_TAG_COLUMNS, _HEAD_COLUMN = slice(3, 5), 6
 
 
 def is_conllu_row(line: str) -> bool:
@@ -20,15 +20,9 @@ def is_conllu_row(line: str) -> bool:
     )
 
 
-def read_conllu(lines: Sequence[str]) -> Iterator[list[str]]:
+def read_conllu(lines: Sequence[str]) -> Iterator[TaggedSentence]:
     """Yield each sentence's words as they stand in the text."""
-    for rows in conllu_rows(lines):
-        yield [word for row in rows for word in row[1].split()]
-
-
-def conllu_rows(lines: Sequence[str]) -> Iterator[list[list[str]]]:
-    """Yield the columns of those words."""
-    rows: list[list[str]] = []
+    sentence = TaggedSentence([], [])
     last_id = 0
     last_covered_id = 0
     for number, line in enumerate(lines, 1):
@@ -42,16 +36,19 @@ def conllu_rows(lines: Sequence[str]) -> Iterator[list[list[str]]]:
         first, _, last = row[0].partition("-")
         # Ids mark the sentences more surely than blank lines, which editors add and remove.
         if int(first) <= last_id:
-            yield rows
-            rows, last_covered_id = [], 0
+            yield sentence
+            sentence, last_covered_id = TaggedSentence([], []), 0
         # A multiword token gives the text; the rows that it covers give its analysis.
         if int(first) > last_covered_id:
-            rows.append(row)
+            tag = "/".join(tag for tag in row[_TAG_COLUMNS] if tag not in ("_", ""))
+            for word in row[1].split():
+                sentence.words.append(word)
+                sentence.tags.append(tag)
         if last:
             last_id, last_covered_id = int(first) - 1, int(last)
         else:
             last_id = int(first)
-    yield rows
+    yield sentence
 
 
 def _columns(line: str) -> list[str]:

@@ -8,6 +8,7 @@ from cijie.corpus.bmes import is_bmes_line
 from cijie.corpus.conllu import is_conllu_row
 from cijie.corpus.lines import LineError, filled_lines, quote
 from cijie.corpus.tagged import tokens_of, word_of
+from cijie.dictionaries.rows import is_mostly
 
 TAG_SEPARATORS = {"slash": "/", "underscore": "_"}
 
@@ -34,14 +35,14 @@ def detect_format(lines: Sequence[str]) -> str:
     """Name the format of `lines`. The format's reader then holds every line to it."""
     sample = list(islice(filled_lines(lines), _SAMPLE_LINES))
     rows = [line for _, line in sample if not line.lstrip().startswith("#")]
-    if _most(list(map(is_conllu_row, rows))):
+    if is_mostly(list(map(is_conllu_row, rows))):
         return "conllu"
-    if _most(list(map(is_bmes_line, rows))):
+    if is_mostly(list(map(is_bmes_line, rows))):
         return "bmes"
     tokens = [token for _, line in sample for token in tokens_of(line)]
     for name, separator in TAG_SEPARATORS.items():
         words = [word_of(token, separator) for token in tokens]
-        if len(words) > 1 and _most([word is not None for word in words]):
+        if len(words) > 1 and is_mostly([word is not None for word in words]):
             if any(word and not word.isascii() for word in words):
                 _refuse_markup(sample, separator)
                 return name
@@ -55,10 +56,6 @@ def detect_format(lines: Sequence[str]) -> str:
     return "plain"
 
 
-def _most(votes: Sequence[bool]) -> bool:
-    return 2 * sum(votes) > len(votes)
-
-
 def _refuse_tag_columns(sample: Sequence[tuple[int, str]]) -> None:
     """Catch tags that stand apart, such as 北京 NR or a named-entity file's 在 O."""
     suspects = []
@@ -68,9 +65,7 @@ def _refuse_tag_columns(sample: Sequence[tuple[int, str]]) -> None:
         n_numbers = sum(map(str.isdecimal, tokens))
         if (n_tags and n_tags >= len(tokens) // 2) or 0 < len(tokens) <= 2 * (n_tags + n_numbers):
             suspects.append((number, line))
-    if len(suspects) > 2 and len(suspects) >= 0.75 * len(sample):
-        number, line = suspects[0]
-        raise LineError(number, f"{quote(line)} seems to hold tags, but not in a known format")
+    _refuse_unknown_tags(suspects, len(sample))
 
 
 def _refuse_markup(sample: Sequence[tuple[int, str]], separator: str | None = None) -> None:
@@ -86,9 +81,13 @@ def _refuse_markup(sample: Sequence[tuple[int, str]], separator: str | None = No
         if _HAN_CHARACTER.search(word) and word.isprintable()
     ]
     suspects = [(number, word) for number, word in chinese if not _PLAIN_WORD.fullmatch(word)]
-    if len(suspects) > 2 and len(suspects) >= 0.75 * len(chinese):
-        number, word = suspects[0]
-        raise LineError(number, f"{quote(word)} seems to hold tags, but not in a known format")
+    _refuse_unknown_tags(suspects, len(chinese))
+
+
+def _refuse_unknown_tags(suspects: Sequence[tuple[int, str]], n_in_all: int) -> None:
+    if len(suspects) > 2 and len(suspects) >= 0.75 * n_in_all:
+        number, text = suspects[0]
+        raise LineError(number, f"{quote(text)} seems to hold tags, but not in a known format")
 
 
 def _refuse_tag_lines(sample: Sequence[tuple[int, str]]) -> None:

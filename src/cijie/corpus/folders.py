@@ -1,6 +1,8 @@
-"""What the searches for corpora and for word lists share."""
+"""Look through a folder for corpora's files, and for the word lists of OOV scores."""
 
 import codecs
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +12,8 @@ from cijie.files import COMPRESSED_SUFFIXES
 
 # These divide files by purpose, as the SIGHAN bakeoff does, so they are not criteria.
 PURPOSE_FOLDERS = frozenset({"training", "testing", "gold", "train", "dev", "test"})
+_NAMED_LIST = re.compile(r"(.+?)(?:[-_.]train(?:ing)?)?[-_.]words(?:\.txt|\.utf8)?")
+_BARE_LIST = re.compile(r"(?!readme|licen[cs]e)(.+)\.(?:txt|utf8)")
 
 
 def visible_entries(folder: Path) -> list[Path]:
@@ -46,3 +50,25 @@ def only_file(candidates: Sequence[Path], purpose: str, encoding: str) -> Path:
     if len(candidates) > 1:
         raise CijieError(f"{candidates[0]} and {candidates[1]} could both be {purpose}; keep one")
     return candidates[0]
+
+
+def find_word_lists(path: str | Path, *, encoding: str = "utf-8") -> dict[str, Path]:
+    """Map criteria to the word lists in a folder: pku.txt, or pku_training_words.utf8.
+
+    Where the bakeoff has a list in two encodings, `encoding` chooses between them.
+    """
+    files = files_of(Path(path))
+    # Beside files that are named as word lists, other text files are corpora.
+    for pattern in (_NAMED_LIST, _BARE_LIST):
+        found = defaultdict(list)
+        for file in files:
+            if match := pattern.fullmatch(uncompressed_name(file)):
+                found[match[1]].append(file)
+        if found:
+            return {
+                name: only_file(found[name], f"the word list of {name}", encoding)
+                for name in sorted(found)
+            }
+    raise CijieError(
+        f"{path}: no word lists found; expected names such as pku.txt or pku_training_words.utf8"
+    )

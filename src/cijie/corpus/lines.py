@@ -1,10 +1,19 @@
 """What the readers of every format share."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+NO_TAG = ""
+
+
+class TaggedSentence(NamedTuple):
+    words: list[str]
+    tags: list[str]
+    """Empty if the format has none. From CoNLL-U, UPOS/XPOS or the one that the row has."""
 
 
 class LineError(Exception):
-    """A fault in one line. `read_sentences` adds the file's name and the way out."""
+    """A fault in one line. The caller adds the file's name and the way out."""
 
     def __init__(self, number: int, cause: str) -> None:
         super().__init__(f"line {number}: {cause}")

@@ -1,7 +1,8 @@
 """Score a segmentation as the SIGHAN bakeoffs do, and average scores as the paper does."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise, zip_longest
 from math import fsum
@@ -15,8 +16,10 @@ _AVERAGED_CRITERIA = {
 }
 # PKU's training text has full-width digits and letters, and its test text half-width ones.
 _NARROW = {point + 0xFEE0: point for point in range(0x21, 0x7F)}
-_WIDE = {narrow: wide for wide, narrow in _NARROW.items()}
 _HAS_WIDE = re.compile("[！-～]").search
+
+Mistake = tuple[tuple[str, ...], tuple[str, ...]]
+"""Gold words, and the predicted words that cover the same text."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ class Score:
 def score(
     gold: Iterable[Sequence[str]],
     predicted: Iterable[Sequence[str]],
-    known_words: Container[str] | None = None,
+    known_words: Collection[str] | None = None,
     *,
     fold_width: bool = True,
 ) -> Score:
@@ -99,18 +102,11 @@ def score(
     return Score(n_gold, n_predicted, n_correct, n_oov, n_oov_correct, n_crossing)
 
 
-def _look_up_in(known_words: Container[str], fold_width: bool) -> Callable[[str], bool]:
+def _look_up_in(known_words: Collection[str], fold_width: bool) -> Callable[[str], bool]:
     if not fold_width:
         return known_words.__contains__
-    # A listed word may mix the widths, as ３.５ does. Only a list that can be read shows those.
-    listed = known_words if isinstance(known_words, Iterable) else ()
-    narrowed = {word.translate(_NARROW) for word in filter(_HAS_WIDE, listed)}
-    return lambda word: (
-        word in known_words
-        or (narrow := word.translate(_NARROW)) in narrowed
-        or narrow in known_words
-        or word.translate(_WIDE) in known_words
-    )
+    narrowed = {word.translate(_NARROW) for word in filter(_HAS_WIDE, known_words)}
+    return lambda word: (narrow := word.translate(_NARROW)) in known_words or narrow in narrowed
 
 
 def _count_crossing(gold_words: Sequence[str], spans: Iterable[tuple[int, int]]) -> int:
@@ -119,6 +115,28 @@ def _count_crossing(gold_words: Sequence[str], spans: Iterable[tuple[int, int]])
         not (start in edges and end in edges) and not edges.isdisjoint(range(start + 1, end))
         for start, end in spans
     )
+
+
+def count_mistakes(
+    gold: Iterable[Sequence[str]], predicted: Iterable[Sequence[str]]
+) -> Counter[Mistake]:
+    """Count each shortest stretch that both sides cut out whole, and cut differently inside."""
+    mistakes: Counter[Mistake] = Counter()
+    for gold_words, words in zip(gold, predicted, strict=True):
+        remaining, lead = iter(words), 0
+        wanted: list[str] = []
+        given: list[str] = []
+        for word in gold_words:
+            wanted.append(word)
+            lead += len(word)
+            while lead > 0:
+                given.append(next(remaining))
+                lead -= len(given[-1])
+            if lead == 0:
+                if wanted != given:
+                    mistakes[tuple(wanted), tuple(given)] += 1
+                wanted, given = [], []
+    return mistakes
 
 
 def averages(values: Mapping[str, float]) -> dict[str, float]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
-from cijie.corpus.lines import LineError, filled_lines, quote
+from cijie.corpus.lines import LineError, TaggedSentence, filled_lines, quote
 
 # The tag follows the last separator, so 1/2/m is the word 1/2. People's Daily closes a compound
 # name after a tag, as in 电台/n]nt or 电台/n]/nt.
@@ -32,13 +32,8 @@ def word_of(token: str, separator: str) -> str | None:
     return match["word"] if match else None
 
 
-def read_tagged(lines: Sequence[str], separator: str) -> Iterator[list[str]]:
+def read_tagged(lines: Sequence[str], separator: str) -> Iterator[TaggedSentence]:
     """Yield each line's words. Every token must carry a tag."""
-    return (words for words, _ in tagged_words(lines, separator))
-
-
-def tagged_words(lines: Sequence[str], separator: str) -> Iterator[tuple[list[str], list[str]]]:
-    """Yield each line's words, and their tags."""
     pattern = _TAGGED[separator]
     for number, line in filled_lines(lines):
         words: list[str] = []
@@ -52,7 +47,7 @@ def tagged_words(lines: Sequence[str], separator: str) -> Iterator[tuple[list[st
             for _ in range(match["closers"].count("]")):
                 _drop_opening_bracket(words)
         # A tagged space leaves a tag without a word.
-        yield list(filter(None, words)), list(compress(tags, words))
+        yield TaggedSentence(list(filter(None, words)), list(compress(tags, words)))
 
 
 def _drop_opening_bracket(words: list[str]) -> None:

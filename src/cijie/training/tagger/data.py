@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
-from cijie.corpus import Split
-from cijie.corpus.tags import NO_TAG, TaggedSentence, read_tagged_sentences
+from cijie.corpus import NO_TAG, Split, TaggedSentence, read_tagged_sentences
 from cijie.dictionaries.reading import read_rows
 from cijie.errors import CijieError
 from cijie.models.tagger.tagsets import KNOWN_TAGS, PKU, UPOS, normal_tag

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cijie.corpus.tags import TaggedSentence
+from cijie.corpus import TaggedSentence
 from cijie.models.tagger.tagsets import DATE, PERSON, PKU, PLACE, UPOS
 
 _PLACE_ENDINGS = frozenset("省市县縣区區镇鎮乡鄉村州郡国國河江湖海山岛島湾灣港路街")

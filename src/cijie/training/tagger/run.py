@@ -7,7 +7,7 @@ from statistics import fmean
 
 import torch
 
-from cijie.corpus.tags import TaggedSentence
+from cijie.corpus import TaggedSentence
 from cijie.models.store import write_model
 from cijie.models.tagger.loading import Tagger, load_tagger
 from cijie.models.tagger.tagsets import DESCRIPTIONS

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from cijie.corpus.tags import NO_TAG
+from cijie.corpus import NO_TAG
 from cijie.models.window.lookup import Indices
 from cijie.training.tagger.data import TaggedCorpus
 from cijie.training.tagger.lexicon import N_FOLDS

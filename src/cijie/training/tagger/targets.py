@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from cijie.corpus.tags import NO_TAG
+from cijie.corpus import NO_TAG
 from cijie.errors import CijieError
 from cijie.models.tagger.tagsets import PKU, UPOS, counterparts
 from cijie.models.tagger.weights import TAGGER_MAX_WIDTH, Kind
