@@ -94,6 +94,7 @@ def test_files_as_people_save_them(read, text, tmp_path):
 
 def test_a_word_for_a_total_is_an_entry_if_it_sums_nothing(read):
     assert read("云计算,5\n向量,3\n合计,6") == ["云计算", "向量", "合计"]
+    assert read("云计算 5 n\nsum 2 eng") == ["云计算", "sum"]
     assert read("云计算\ntotal") == ["云计算", "total"]
 
 

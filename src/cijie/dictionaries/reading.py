@@ -143,7 +143,7 @@ def as_idf(given: Idf) -> Mapping[str, float]:
 def _open(file: File, encoding: str, format: str, warn: Warn) -> "Parser":
     path = Path(file)
     ahead, batches = read_line_batches(path, encoding), read_line_batches(path, encoding)
-    if not path.is_file():  # A pipe can be read only once.
+    if not path.is_file() or path.parts[1:2] == ("dev",):  # A pipe or a descriptor is read once.
         ahead, batches = tee(ahead)
     return _parser(ahead, batches, str(path), format, warn, _is_csv(path))
 

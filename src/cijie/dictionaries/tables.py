@@ -36,7 +36,7 @@ _HEADING = re.compile(
     "#? ?(?:" + "|".join(f"(?P<{kind}>{names})" for kind, names in _HEADINGS.items()) + ")",
     re.IGNORECASE,
 )
-_TOTAL = re.compile(r'[\s,;|"]*(?:((?i:(?:grand )?totals?|sum))|[合总總共][计計])[\s,;|":：]+(.*)')
+_TOTAL = re.compile(r'[\s,;|"]*((?i:(?:grand )?totals?|sum)|[合总總共][计計])[\s,;|":：]+(.*)')
 _IDENTIFIER = re.compile(r"[A-Za-z]{0,4}[-_]?\d[\d.-]*")
 _CHINESE = re.compile(r"[\u3400-\u9fff]")
 _SPACED_COUNT = re.compile(r"(?<=[\u3400-\u9fff]) +\d{1,3}(?:,\d{3})+(?!\S)")
@@ -129,11 +129,11 @@ def find_table(sample: list[Line], *, is_csv: bool) -> Table | None:
 
 
 def is_total(last: str, above: list[str]) -> bool:
-    """Whether the last line sums up the rest. 合计 may also be a word with a count of its own."""
+    """Whether the last line sums up the rest. 合计 and sum may be words with counts too."""
     if not above or not (total := _TOTAL.fullmatch(last)) or total[2][:1].isalpha():
         return False
     *others, own = (sum(numbers_of(re.split(r'[\s,;|"]', line))[-1:]) for line in (*above, last))
-    return bool(total[1]) or own >= 0.99 * sum(others) > 0
+    return total[1][0].isupper() or own >= 0.99 * sum(others) > 0
 
 
 def _count_headings(rows: list[list[str]]) -> int:
