@@ -17,7 +17,7 @@ COMPRESSED_SUFFIXES = (".gz", ".xz", ".bz2")
 _CHUNK_BYTES = 1 << 16
 # Bad bytes become a lone surrogate, which no text holds, so that the error can name their line.
 _BAD_BYTES = "\udcff"
-codecs.register_error("cijie.mark", lambda error: (_BAD_BYTES, error.end))  # type: ignore[attr-defined]
+codecs.register_error("cijie.mark", lambda error: (_BAD_BYTES, error.end))
 
 
 class EncodingError(CijieError):
