@@ -47,7 +47,7 @@ class Lessons:
 def teach(recipe: WindowRecipe, data: TrainingData, gold: Sequence[Stream], work: Path) -> Lessons:
     if not recipe.teacher or not recipe.teacher.model:
         return Lessons(np.zeros(0, np.int64), [], np.zeros(0, np.uint8), np.zeros((0, 0), np.int16))
-    info, teacher, _ = load_model(recipe.teacher.model)
+    info, teacher, *_ = load_model(recipe.teacher.model)
     known = list(info.criteria)
     index_of = {i: known.index(name) for i, name in enumerate(data.criteria) if name in known}
     if not index_of:
