@@ -56,7 +56,10 @@ static void find_leads(const Dictionary *shared, const uint32_t *points, int n_s
     }
 }
 
-INLINE int is_in_run(uint32_t point) { return (kind_of(point) == 'l') | (kind_of(point) == 'd'); }
+INLINE int is_in_run(uint32_t point) {
+    const uint8_t kind = kind_of(point);
+    return (kind == 'l') | (kind == 'd');
+}
 
 INLINE int can_end_entry(Text text, const int16_t *gaps, Index at) {
     if (gaps[at] == JOIN) return 0;

@@ -13,7 +13,7 @@ CUT = _core.CUT
 """A cut that a rule demands."""
 JOIN = _core.JOIN
 """A join that a rule demands."""
-MAX_SCORE = _core.MAX_SCORE
+MAX_SCORE: int = _core.MAX_SCORE
 """A model's own scores stay within this, either way."""
 SCORE_SCALE = _core.SCORE_SCALE
 """A model's score is the log-odds of a cut, times this."""
