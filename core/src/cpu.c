@@ -7,7 +7,7 @@
 
 #include "net.h"
 
-extern const Path PORTABLE_PATH, AVX2_PATH, VNNI_PATH, NEON_PATH, NEON_DOT_PATH;
+extern const Path PORTABLE_PATH, AVX2_PATH, VNNI_PATH, NEON_PATH, NEON_DOT_PATH, WASM_PATH;
 
 #ifdef IS_X86_64
 #include <immintrin.h>
@@ -77,6 +77,9 @@ static int add_vector_paths(const Path **paths) {
 #endif
     return n;
 }
+
+#elif defined(__wasm_simd128__)
+static int add_vector_paths(const Path **paths) { return *paths = &WASM_PATH, 1; }
 
 #else
 static int add_vector_paths(const Path **paths) { return (void)paths, 0; }
