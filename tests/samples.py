@@ -1,9 +1,13 @@
 """Text and tiny corpora of our own, and the settings that train on them in a second or two."""
 
 import random
+import shutil
 
 from hypothesis import strategies as st
 
+CHROMIUM = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
 SENTENCE = "他们在北京大学学习中文。"
 ARTICLE = (
     "基于卷积神经网络的图像分类\n卷积神经网络在图像分类中很常用。我们比较了三种卷积神经网络，"

@@ -3,11 +3,13 @@
 import functools
 import string
 
+import numpy as np
 from hypothesis import strategies as st
 from reference import cutter, dictionary
 from samples import SENTENCE
 
 from cijie.models.loading import load_model
+from cijie.models.window.weights import BANK_ROWS
 from cijie.native import _core
 from cijie.text.dictionary import FIRM, HARD, SOFT, TaggedWord, clean_entries
 from cijie.text.patterns import compile_patterns, find_spans
@@ -79,3 +81,23 @@ def cutters(dictionaries=(), *, criterion=4, finer=(2, 3, 7), patterns=(), score
             (cutter.Cutter, dictionary.Dictionary),
         ]
     ]
+
+
+def random_net(model, width, n_layers, n_taps):
+    """A model's tables under a net of another shape, whose sums overflow at every chance."""
+    random, n = np.random.default_rng(width), len(model.config["criteria"])
+    shapes = {
+        "characters": (2, model.tensors["window.characters"].shape[1], n_taps, width),
+        "lexicon_rows": (n, BANK_ROWS * (1 + n_layers % 2), width),
+        "input_bias": (n, width),
+        "layer_weights": (1, n_layers, width, 3 * width),
+        "layer_bias": (n, n_layers, width),
+        "head_weights": (n, width),
+    }
+    arrays = {name: tensor.numpy() for name, tensor in model.tensors.items()}
+    arrays["window.character_sets"] = np.arange(n, dtype=np.uint8) % 2
+    for name, shape in shapes.items():
+        dtype = np.int16 if "bias" in name else np.int8
+        most = 50 if name == "input_bias" else np.iinfo(dtype).max
+        arrays[f"window.{name}"] = random.integers(-most - 1, most, shape, dtype, endpoint=True)
+    return arrays

@@ -9,41 +9,22 @@ from hypothesis import strategies as st
 from reference import kinds, units
 from reference.net import ReferenceNet
 from samples import SENTENCE, texts
-from twins import tricky_texts
+from twins import random_net, tricky_texts
 
 from cijie import engine
 from cijie.models.store import as_stored, find_model, read_model
-from cijie.models.window.weights import BANK_ROWS, read_window_weights
+from cijie.models.window.weights import read_window_weights
 from cijie.native import _core
 from cijie.text.units import find_units
 
 BUNDLED = read_model(find_model("fast"))
 
 
-def with_random_net(width, n_layers, n_taps):
-    """The bundled tables under a net of another shape, whose sums overflow at every chance."""
-    pytest.importorskip("safetensors")
-    random, n = np.random.default_rng(width), len(BUNDLED.config["criteria"])
-    shapes = {
-        "characters": (2, BUNDLED.tensors["window.characters"].shape[1], n_taps, width),
-        "lexicon_rows": (n, BANK_ROWS * (1 + n_layers % 2), width),
-        "input_bias": (n, width),
-        "layer_weights": (1, n_layers, width, 3 * width),
-        "layer_bias": (n, n_layers, width),
-        "head_weights": (n, width),
-    }
-    arrays = {name: tensor.numpy() for name, tensor in BUNDLED.tensors.items()}
-    arrays["window.character_sets"] = np.arange(n, dtype=np.uint8) % 2
-    for name, shape in shapes.items():
-        dtype = np.int16 if "bias" in name else np.int8
-        most = 50 if name == "input_bias" else np.iinfo(dtype).max
-        arrays[f"window.{name}"] = random.integers(-most - 1, most, shape, dtype, endpoint=True)
-    return as_stored(BUNDLED.config, arrays)
-
-
 @functools.cache
 def nets(shape):
-    stored = with_random_net(*shape) if shape else BUNDLED
+    if shape:
+        pytest.importorskip("safetensors")
+    stored = as_stored(BUNDLED.config, random_net(BUNDLED, *shape)) if shape else BUNDLED
     compiled = [engine.window_net(stored, path) for path in _core.INSTRUCTIONS]
     return ReferenceNet(read_window_weights(stored)), compiled
 

@@ -6,18 +6,14 @@ import functools
 import io
 import json
 import re
-import shutil
 
 import pytest
 from fastapi.responses import HTMLResponse
 from playwright.sync_api import expect, sync_playwright
-from samples import SENTENCE
+from samples import CHROMIUM, SENTENCE
 
 import cijie
 
-CHROMIUM = next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 expect.set_options(timeout=60_000)
 
