@@ -117,9 +117,7 @@ def in_utf16(text, tokens, *fields):
     texts_with_dictionaries() | st.tuples(texts, st.just([])),
     st.sampled_from([("ctb", "pku", True), ("UD", "upos", False), ("ctb", "UPOS", False)]),
 )
-@example(
-    ("\ufeff𠮷野😀a\ud800b軟體", [(HARD, [TaggedWord("𠮷野", "𠮷")])]), ("ctb", None, True)
-)
+@example(("\ufeff𠮷野😀a\ud800b軟體", [(HARD, [TaggedWord("𠮷野", "𠮷")])]), ("ctb", None, True))
 @example((f"𠮷{ARTICLE}" * 30, []), ("ctb", "pku", True))
 def test_every_output_is_pythons(run, case, options):
     # JavaScript cannot keep two halves of a pair apart.
