@@ -16,6 +16,7 @@ enum {
     MAX_TERM_CHARACTERS = 64,
     /* Two neighbours make a term unless the model gives more than these log-odds for a cut. */
     SURE_CUT = 5 * SCORE_SCALE,
+    BLOCK_TERMS = 4096,
 };
 
 /* Terms hold only letters and digits, so these stand for the signs that matter. */
@@ -242,9 +243,11 @@ static void add_atoms(Work *work) {
     }
 }
 
-static void add_terms(Work *work, const Span *word, const int16_t *gaps) {
+/* From atom `i` until there are `enough` terms. Returns the next atom, and leaves `next` at its words. */
+static Index add_terms(Work *work, Index i, const Span **next, const int16_t *gaps, Index enough) {
     Term *terms = work->terms;
-    for (Index i = 0; i < work->n_atoms; i++) {
+    const Span *word = *next;
+    for (; i < work->n_atoms && work->n_terms < enough; i++) {
         const Atom *atom = work->atoms + i, *after = atom + 1;
         /* A Chinese word is worth about four terms, so a Latin word or a number needs more than two. */
         if (!add_atom(work, i) && atom->kind != CIJIE_IDEOGRAPH)
@@ -257,9 +260,10 @@ static void add_terms(Work *work, const Span *word, const int16_t *gaps) {
         work->n_terms += is_pair;
         for (; word->start == i; word++) terms[work->n_terms++] = joined(work, i, word->end, CIJIE_WORD);
     }
+    return *next = word, i;
 }
 
-static int find(Cut *cut, Folding folding, int wants_words) {
+static int find(Cut *cut, Folding folding, int wants_words, int (*take)(const Cut *, void *), void *context) {
     Work work = {.points = cut->written, .folding = folding};
     const size_t n = (size_t)cut->text.length, n_tokens = (size_t)cut->tokens.n;
     /* An ideograph gives at most two terms that are no words, and another character three. */
@@ -272,18 +276,29 @@ static int find(Cut *cut, Folding folding, int wants_words) {
     }
     work.terms = cut->result = allocate(n_terms * sizeof(Term) + n_points * sizeof(uint32_t));
     work.atoms = allocate(((uint64_t)n + 1) * sizeof(Atom) + ((uint64_t)n_tokens + 1) * sizeof(Span));
-    const int status = work.terms && work.atoms ? 0 : -1;
+    int status = work.terms && work.atoms ? 0 : -1;
     if (!status) {
         Span *words = (Span *)(work.atoms + n + 1);
         work.spelling = (uint32_t *)(work.terms + n_terms);
         spell_atoms(&work, cut->text.length);
-        if (wants_words) find_words(&work, &cut->tokens, words), add_terms(&work, words, cut->gaps);
+        if (wants_words) find_words(&work, &cut->tokens, words);
         else add_atoms(&work);
         cut->n_results = work.n_terms;
+        const Span *word = words;
+        for (Index i = 0; wants_words && !status && i < work.n_atoms; work.n_terms = 0) {
+            i = add_terms(&work, i, &word, cut->gaps, take ? BLOCK_TERMS : PTRDIFF_MAX);
+            cut->n_results = work.n_terms;
+            if (take) status = take(cut, context);
+        }
     }
     free(work.atoms);
     return status;
 }
 
-int find_terms(Cut *cut, void *folding) { return find(cut, *(Folding *)folding, 1); }
-int find_atoms(Cut *cut, void *folding) { return find(cut, *(Folding *)folding, 0); }
+int find_terms(Cut *cut, void *folding) { return find(cut, *(Folding *)folding, 1, NULL, NULL); }
+int find_atoms(Cut *cut, void *folding) { return find(cut, *(Folding *)folding, 0, NULL, NULL); }
+
+int find_terms_in_blocks(Cut *cut, Folding folding, int (*take)(const Cut *, void *), void *context) {
+    free(cut->result);
+    return find(cut, folding, 1, take, context);
+}

@@ -23,5 +23,8 @@ typedef struct {
 /* A step that leaves Terms as the result. `folding` points to a Folding. */
 int find_terms(Cut *cut, void *folding);
 
+/* The same, but a few thousand at a time: `take` finds each block as the result, and returns 0 or -1. */
+int find_terms_in_blocks(Cut *cut, Folding folding, int (*take)(const Cut *, void *), void *context);
+
 /* The same for the terms of CIJIE_ATOMS. The cut need only be started. */
 int find_atoms(Cut *cut, void *folding);

@@ -4,7 +4,7 @@ import functools
 import os
 import re
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import islice, zip_longest
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -15,6 +15,7 @@ from cijie.errors import CijieError
 from cijie.models.bundled_models import BUNDLED, default_model, unknown_criterion
 from cijie.models.companions import TAGGER, find_companion, named_companion
 from cijie.models.loading import ModelInfo, load_model
+from cijie.native._core import write_tokens
 from cijie.text.dictionary import (
     FIRM,
     HARD,
@@ -209,6 +210,23 @@ class Segmenter:
         variant.add_words(words)
         return variant
 
+    def _writer(
+        self,
+        columns: tuple[tuple[bytes, ...], ...],
+        escaping: int,
+        *,
+        search: bool,
+        terms: bool,
+        fold_script: bool,
+        tagsets: Sequence[str | None],
+    ) -> Callable[..., None]:
+        """For the command line: the core's `write_tokens`, which still needs its last three."""
+        cutter = self._term_cutter if terms else self._cutter
+        tagger, numbers = self._tagger.in_core(tagsets) if tagsets else (None, ())
+        calibration = self._model.calibrations[self._index]
+        choices = tagger, numbers, search, terms, fold_script, columns, escaping
+        return functools.partial(write_tokens, cutter, calibration, *choices)
+
     @functools.cached_property
     def _tagger(self) -> "Tagger":
         from cijie.models.tagger.loading import load_tagger
@@ -306,5 +324,9 @@ def not_a_text(texts: Any, position: int, value: object) -> TypeError:
     # A pandas column has labels of its own.
     index = texts.index.tolist()[position] if hasattr(texts, "iloc") else position
     found = f"expected a str, not {type(value).__name__}, at index {index!r}"
-    is_empty = value is None or str(value) in ("nan", "<NA>")
-    return TypeError(found + is_empty * ': fill the empty cells, as with column.fillna("")')
+    advice = ': fill the empty cells, as with column.fillna("")'
+    return TypeError(found + advice * is_empty_cell(value))
+
+
+def is_empty_cell(value: object) -> bool:
+    return value is None or str(value) in ("nan", "<NA>")

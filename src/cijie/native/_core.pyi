@@ -88,6 +88,23 @@ class CompiledTagger:
         /,
     ) -> list[list[TaggedToken]]: ...
 
+def write_tokens(
+    cutter: Cutter,
+    calibration: Calibration,
+    tagger: CompiledTagger | None,
+    tagsets: tuple[int, ...],
+    search: bool,
+    terms: bool,
+    fold_script: bool,
+    columns: tuple[tuple[bytes, ...], ...],
+    escaping: int,
+    texts: tuple[str, ...],
+    frames: tuple[bytes, ...],
+    write: Callable[[bytes], object],
+    /,
+) -> None:
+    """Each text's tokens between two frames, in a layout of cli/layouts.py."""
+
 class CompiledRanker:
     def __init__(self, stored: Stored, classes: dict[str, int], /) -> None: ...
     def folds(self) -> str: ...

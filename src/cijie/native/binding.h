@@ -5,6 +5,7 @@
 #include <Python.h>
 
 #include "cut.h"
+#include "tagger.h"
 
 /* Before Python 3.13 there is always a GIL, which does this work. */
 #ifndef Py_BEGIN_CRITICAL_SECTION
@@ -37,7 +38,8 @@ PyObject *imported(const char *module, const char *name);
 /* What to make of each text once it is cut. */
 typedef struct {
     int is_search;
-    /* Optional. It may run without the GIL, and leaves its work in cut->result. */
+    /* Optional. It may run without the GIL, and leaves its work in cut->result. If it fails and
+     * sets no exception, it is out of memory. */
     int (*step)(Cut *cut, void *context);
     PyObject *(*read)(const Cut *cut, PyObject *string, void *context);
     void *context;
@@ -97,7 +99,15 @@ void give_back_dictionary(PyObject *object, const Dictionary *dictionary);
 int prepare_entries(void);
 extern PyTypeObject dictionary_type;
 
+/* writing.c */
+extern PyMethodDef writing_functions[];
+
 /* keywords.c and tagger.c */
+typedef struct {
+    PyObject_HEAD
+    PyObject *stored;
+    Tagger tagger;
+} TaggerObject;
 extern PyTypeObject ranker_type, tagger_type;
 extern PyMethodDef tag_functions[];
 

@@ -128,7 +128,7 @@ static int finish_cuts(const CutterObject *self, Plan plan, const Job *job, PyOb
     for (Cut *cut = cuts; !status && cut < cuts + n; cut++)
         status = finish_cut(&plan, cut) || (job->step && job->step(cut, job->context));
     if (state) PyEval_RestoreThread(state);
-    if (status) PyErr_NoMemory();
+    if (status && !PyErr_Occurred()) PyErr_NoMemory();
     for (Py_ssize_t i = 0; !status && i < n; i++)
         status = !(results[i] = job->read(cuts + i, strings[i], job->context));
     for (Py_ssize_t i = 0; i < n_dictionaries; i++)

@@ -83,8 +83,8 @@ static int fill(PyObject *module) {
         if (PyModule_AddIntConstant(module, constants[i].name, constants[i].value)) return -1;
     return PyModule_AddStringMacro(module, FORMAT) || PyModule_AddStringMacro(module, UNICODE_VERSION) ||
            PyModule_AddFunctions(module, term_functions) || PyModule_AddFunctions(module, unit_functions) ||
-           PyModule_AddFunctions(module, tag_functions) || add_instructions(module) || prepare_results() ||
-           prepare_entries() || prepare_terms();
+           PyModule_AddFunctions(module, tag_functions) || PyModule_AddFunctions(module, writing_functions) ||
+           add_instructions(module) || prepare_results() || prepare_entries() || prepare_terms();
 }
 
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_core", .m_size = -1};

@@ -2,14 +2,6 @@
 
 #include "binding.h"
 
-#include "tagger.h"
-
-typedef struct {
-    PyObject_HEAD
-    PyObject *stored;
-    Tagger tagger;
-} TaggerObject;
-
 static PyObject *tagger_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords)) {
     StoredObject *stored;
     const char *instructions;

@@ -41,6 +41,10 @@ class Tagger:
             tags[at] = (own and convert(own)) or tags[at]
         return tags
 
+    def in_core(self, tagsets: Sequence[str | None]) -> tuple[CompiledTagger, tuple[int, ...]]:
+        """The net, and its numbers for these tag sets."""
+        return self._net, tuple(self._choose(tagset)[0] for tagset in tagsets)
+
     def _choose(self, tagset: str | None) -> _Choice:
         if choice := self._choices.get(None if tagset is None else str(tagset).lower()):
             return choice
