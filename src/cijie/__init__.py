@@ -5,6 +5,7 @@ The names in `__all__` are the public interface, with `cijie.jieba` and the modu
 """
 
 import functools
+import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -16,12 +17,14 @@ from cijie.segmenter import Segmenter
 from cijie.text.tokens import TaggedToken, Term, Token
 
 if TYPE_CHECKING:
+    from cijie.analysis.counting import ContentWords, WordCount
     from cijie.analysis.keywords import KeywordExtractor
     from cijie.dictionaries.reading import Idf, StopWords
     from cijie.models.keywords.choosing import Keyword
 
 __all__ = [
     "CijieError",
+    "ContentWords",
     "Keyword",
     "KeywordExtractor",
     "ModelError",
@@ -30,7 +33,9 @@ __all__ = [
     "TaggedToken",
     "Term",
     "Token",
+    "WordCount",
     "bundled_models",
+    "count",
     "cut",
     "discover",
     "keywords",
@@ -75,6 +80,25 @@ def keywords(
     return KeywordExtractor(segmenter, stop_words=stop_words, idf=idf).extract(text, n)
 
 
+def count(
+    texts: Iterable[str],
+    n: int | None = None,
+    *,
+    segmenter: Segmenter | None = None,
+    tags: Iterable[str] | None = None,
+    stop_words: "StopWords" = (),
+    plot: str | os.PathLike[str] | None = None,
+) -> "list[WordCount]":
+    """The `n` commonest words of these texts, or all, as `ContentWords` chooses them.
+
+    A table's empty cells are skipped. `plot` names a .png, .svg or .pdf file to draw the words in.
+    """
+    from cijie.analysis.counting import ContentWords, count_words, present_texts
+
+    content = ContentWords(segmenter, tags=tags, stop_words=stop_words)
+    return count_words(map(content.cut, present_texts(texts)), n, plot)
+
+
 def discover(
     texts: Iterable[str], segmenter: Segmenter | None = None, *, min_count: int = 2
 ) -> dict[str, int]:
@@ -97,9 +121,11 @@ def _default_extractor() -> "KeywordExtractor":
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        """Keywords cost nothing until they are used."""
-        if name not in ("Keyword", "KeywordExtractor"):
+        """Keywords and counts cost nothing until they are used."""
+        if name in ("Keyword", "KeywordExtractor"):
+            from cijie.analysis import keywords as module
+        elif name in ("ContentWords", "WordCount"):
+            from cijie.analysis import counting as module
+        else:
             raise AttributeError(f"module 'cijie' has no attribute {name!r}")
-        import cijie.analysis.keywords
-
-        return getattr(cijie.analysis.keywords, name)
+        return getattr(module, name)

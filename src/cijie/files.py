@@ -35,13 +35,17 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
 
 
 def read_line_batches(
-    path: Path, encoding: str = "utf-8", on_read: Callable[[int], object] | None = None
+    path: Path,
+    encoding: str = "utf-8",
+    on_read: Callable[[int], object] | None = None,
+    *,
+    keeps_cr: bool = False,
 ) -> Iterator[list[str]]:
     """Stream the lines that `read_lines` gives, several at a time, and report the bytes read."""
     suffix = path.suffix.lower()
     with path.open("rb") as file:
         if suffix not in COMPRESSED_SUFFIXES:
-            yield from stream_line_batches(file, str(path), encoding, on_read)
+            yield from stream_line_batches(file, str(path), encoding, on_read, keeps_cr=keeps_cr)
             return
 
         # Imported here to keep them out of the start-up time of `cijie cut`.
@@ -54,7 +58,9 @@ def read_line_batches(
         position = 0
         try:
             with modules[suffix].open(file) as compressed:
-                for lines in stream_line_batches(compressed, str(path), encoding):
+                for lines in stream_line_batches(
+                    compressed, str(path), encoding, keeps_cr=keeps_cr
+                ):
                     if on_read and file.seekable():
                         on_read(file.tell() - position)
                         position = file.tell()
@@ -68,10 +74,13 @@ def stream_line_batches(
     name: str,
     encoding: str,
     on_read: Callable[[int], object] | None = None,
+    *,
+    keeps_cr: bool = False,
 ) -> Iterator[list[str]]:
     """Yield the lines that have arrived so far, so that a slow writer never holds one back.
 
-    Only LF, CRLF and CR end a line. `name` stands for the stream in error messages.
+    Only LF, CRLF and CR end a line, or with `keeps_cr` only LF. `name` stands for the stream in
+    error messages.
     """
     try:
         "".encode(encoding)  # Unlike codecs.lookup, this refuses codecs such as base64.
@@ -79,7 +88,7 @@ def stream_line_batches(
         raise CijieError(f"{option('encoding', encoding)}: not a known text encoding") from None
     # These two are io.TextIOWrapper's parts. It cannot itself give just what has arrived.
     characters = codecs.getincrementaldecoder(encoding)("cijie.mark")
-    decoder = io.IncrementalNewlineDecoder(characters, translate=True)
+    decoder = io.IncrementalNewlineDecoder(characters, translate=not keeps_cr)
     number, unfinished = 1, io.StringIO()
     for chunk in chain(iter(lambda: stream.read1(_CHUNK_BYTES), b""), [b""]):
         if on_read:

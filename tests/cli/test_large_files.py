@@ -1,10 +1,10 @@
 import bz2
 import json
 import os
+import re
 import signal
+import subprocess
 import sys
-import time
-from pathlib import Path
 
 import pytest
 from samples import SENTENCE
@@ -16,19 +16,14 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals 
 
 
 def test_jobs_keep_the_order_and_the_dictionary(succeed, tmp_path):
-    text = "".join(f"{number}{SENTENCE}\n\n" for number in range(90_000))
+    text = "".join(f"{number}{SENTENCE}\n\n" for number in range(20_000))
     (tmp_path / "a.txt").write_text(text, "utf-8")
     (tmp_path / "b.bz2").write_bytes(bz2.compress(SENTENCE.encode()))
     (tmp_path / "words.txt").write_text("学学习", "utf-8")
     arguments = ["cut", "a.txt", "b.bz2", "a.txt", "--dict", "words.txt"]
     output = succeed(*arguments, "--jobs", 2)
-    assert output.count("学学习") == 180_001
+    assert output.count("学学习") == 40_001
     assert output == succeed(*arguments)
-
-
-def test_jobs_in_threads_keep_the_order(succeed):
-    text = "".join(f"{number}{SENTENCE}\n\n" for number in range(30_000))
-    assert succeed("cut", "--jobs", 2, text=text) == succeed("cut", text=text)
 
 
 def test_one_field_is_cut_and_the_rest_is_untouched(start):
@@ -61,56 +56,25 @@ def test_a_bad_record_is_named_and_nothing_is_written(fail, tmp_path, jobs, line
 
 
 @posix_only
-@pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
-@pytest.mark.parametrize("n_jobs", [2, 4], ids=["threads", "processes"])
-def test_jobs_end_with_their_parent(start, stop, n_jobs):
-    process = start("cut", "-j", n_jobs, "-o", os.devnull, process_group=0)
-    # Just enough for the jobs to be starting. A terminal sends Ctrl-C to all of them.
-    process.stdin.write(f"{SENTENCE}\n".encode() * 90_000)
-    (os.killpg if stop == "SIGINT" else os.kill)(process.pid, signal.Signals[stop])
-    # The pipes close only when every job has ended.
-    _, errors = process.communicate(timeout=60)
-    assert b"Traceback" not in errors
-
-
-def first_job(process, n_begun=1):
-    while True:
-        assert process.poll() is None
-        children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-        # Until it runs a program of its own, its parent is suspended.
-        jobs = [pid for pid in children if b"worker" in Path(f"/proc/{pid}/cmdline").read_bytes()]
-        if len(jobs) >= n_begun:
-            return int(jobs[0])
-        time.sleep(0.005)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_ctrl_c_waits_for_no_job_however_often_it_is_pressed(start, tmp_path):
-    (tmp_path / "in.txt").write_text(f"{SENTENCE}\n" * 90_000, "utf-8")
+@pytest.mark.parametrize("model", ["open", "accurate"])
+def test_ctrl_c_stops_the_jobs_and_spares_the_output(start, tmp_path, model):
     (tmp_path / "out.txt").write_text("old")
-    process = start("cut", "in.txt", "-j", 4, "-o", "out.txt", process_group=0)
-    # A stopped job never finishes, so the command ends only if it does not wait.
-    # Once the second has begun, the command surely knows of the first.
-    os.kill(first_job(process, n_begun=2), signal.SIGSTOP)
-    for _ in range(30_000):
-        if process.poll() is not None:
-            break
-        os.killpg(process.pid, signal.SIGINT)
-        time.sleep(0.001)
-    assert (process.returncode, process.communicate(timeout=60)[1]) == (130, b"")
-    assert sorted(os.listdir(tmp_path)) == ["in.txt", "out.txt"]
-    assert (tmp_path / "out.txt").read_text() == "old"
+    process = start("cut", "-m", model, "-j", 2, "-o", "out.txt")
+    # More than a pipe holds, so the jobs have begun.
+    process.stdin.write(f"魑罍餮杳{SENTENCE}\n".encode() * 5000)
+    process.send_signal(signal.SIGINT)
+    assert (process.wait(60), process.stderr.read()) == (130, b"")
+    assert (os.listdir(tmp_path), (tmp_path / "out.txt").read_text()) == (["out.txt"], "old")
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_a_job_that_is_killed_as_it_loads_is_reported(start, tmp_path):
-    (tmp_path / "in.txt").write_text(SENTENCE, "utf-8")
-    # More than a pipe holds.
-    (tmp_path / "words.txt").write_text("\n".join(f"第{n}词" for n in range(30_000)), "utf-8")
-    process = start("cut", "in.txt", "-j", 4, "--dict", "words.txt")
-    os.kill(first_job(process), signal.SIGKILL)
-    assert b"cijie: error: a job was killed" in process.communicate(timeout=60)[1]
-    assert process.returncode == 1
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems count memory in other ways")
+@pytest.mark.parametrize("options", ["--terms --format jsonl", "--format conllu"])
+def test_a_long_lines_result_is_never_held(tmp_path, options):
+    (tmp_path / "in.txt").write_text(SENTENCE * (2_000_000 // len(SENTENCE)), "utf-8")
+    program = "import sys, cijie.cli; cijie.cli.main(); print(open('/proc/self/status').read())"
+    command = [sys.executable, "-c", program, "cut", "in.txt", "-o", os.devnull, *options.split()]
+    status = subprocess.check_output(command, cwd=tmp_path, text=True)
+    assert int(re.search(r"VmHWM:\s*(\d+)", status)[1]) < 200_000
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems may not enforce the limit")

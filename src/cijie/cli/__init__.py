@@ -12,7 +12,18 @@ import warnings
 from collections.abc import Sequence
 
 from cijie import __version__
-from cijie.cli import compare, cut, discover, evaluate, experiment, info, keywords, serve, train
+from cijie.cli import (
+    compare,
+    count,
+    cut,
+    discover,
+    evaluate,
+    experiment,
+    info,
+    keywords,
+    serve,
+    train,
+)
 from cijie.cli.interrupts import patient_interrupts
 from cijie.errors import CijieError, is_out_of_memory, options_as_flags
 from cijie.extras import MissingExtraError
@@ -21,6 +32,7 @@ __all__ = ["main"]
 
 _COMMANDS = {
     "cut": cut,
+    "count": count,
     "keywords": keywords,
     "discover": discover,
     "compare": compare,

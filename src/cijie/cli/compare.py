@@ -29,8 +29,9 @@ def run(arguments: argparse.Namespace) -> None:
     from itertools import chain
 
     from cijie.cli.alignment import aligned_rows
-    from cijie.cli.rendering import as_record
+    from cijie.cli.layouts import as_columns
     from cijie.files import stream_line_batches
+    from cijie.outputs import OUTPUTS
 
     segmenter = options.make_segmenter(arguments)
     texts: Iterator[str]
@@ -48,7 +49,8 @@ def run(arguments: argparse.Namespace) -> None:
             raise CijieError(f"compare takes at most {_MAX_CHARACTERS:,} characters a text")
         cuts = segmenter.compare(text, confidence=arguments.json)
         if arguments.json:
-            records = {name: as_record(tokens, confidence=True) for name, tokens in cuts.items()}
+            fields = OUTPUTS["compare"].fields()
+            records = {name: as_columns(tokens, fields, "words") for name, tokens in cuts.items()}
             print(json.dumps(records, ensure_ascii=False), flush=True)
         elif rows := aligned_rows(text, cuts, shutil.get_terminal_size().columns):
             print(*[""] * bool(number), *rows, sep="\n", flush=True)

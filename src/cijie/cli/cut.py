@@ -1,18 +1,19 @@
 """Cut text into words, one output line for each input line."""
 
 import argparse
-import warnings
-from contextlib import closing
+from collections.abc import Callable
+from functools import partial
+from itertools import chain
 
-from cijie.cli import options
-from cijie.cli.inputs import check_input, progress, read_batches
-from cijie.cli.output import names_standard_output, open_output
-from cijie.cli.rendering import Renderer
+from cijie import Segmenter
+from cijie.cli import layouts, options
+from cijie.cli.batches import SLOT, SLOT_BYTE, Batch, Destination, Place, Write
+from cijie.cli.inputs import check_inputs, reading
+from cijie.cli.output import open_output
 from cijie.errors import CijieError
+from cijie.outputs import OUTPUTS
 
 _MAX_JOBS = 256
-# Even plain text holds the GIL for about a quarter of its time.
-_MAX_THREADS = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,8 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="read nothing, and print what identifies the terms under these options",
     )
-    add("--field", metavar="NAME", help="read JSON Lines, and cut this field of each record")
-    add("--into", metavar="NAME", help="with --field, write the result to this field instead")
+    options.add_field(parser, "a new column; in JSON, the field itself")
     add("-j", "--jobs", type=int, default=1, metavar="N", help="cores to use (default: 1)")
     options.add_encoding(parser)
     options.add_dictionaries(parser)
@@ -62,52 +62,65 @@ def run(arguments: argparse.Namespace) -> None:
         with open_output(arguments.output) as write:
             write(f"{segmenter.fingerprint(fold_script=not arguments.keep_script)}\n".encode())
         return
-    writes_to_stdout = names_standard_output(arguments.output)
-    for name in arguments.files:
-        check_input(name, writes_to_stdout=writes_to_stdout)
-    renderer = Renderer(
-        options.make_segmenter(arguments, arguments.criterion),
-        as_json=arguments.format == "jsonl",
-        separator=options.argument_text(arguments.separator).replace(r"\t", "\t"),
+    check_inputs(arguments, keeps_text=True)
+    render = _renderer(options.make_segmenter(arguments, arguments.criterion), arguments)
+    name = "tags" if _wants_tags(arguments) else "terms" if arguments.terms else "words"
+    destination = Destination(arguments.into, name, replaces_json_field=True)
+    with open_output(arguments.output) as write, reading(arguments, destination) as files:
+        if arguments.jobs > 1:
+            from cijie.cli.jobs import write_in_threads
+
+            write_in_threads(render, chain.from_iterable(files), write, arguments.jobs)
+        else:
+            for batch in chain.from_iterable(files):
+                render(batch, write)
+
+
+def _renderer(
+    segmenter: Segmenter, arguments: argparse.Namespace
+) -> Callable[[Batch, Write], None]:
+    tagsets = _tagsets(segmenter, arguments)
+    kind = "search" if arguments.search else "terms" if arguments.terms else "tokenize"
+    output = OUTPUTS["tags" if _wants_tags(arguments) else kind]
+    fields = output.fields(offsets=True, confidence=arguments.confidence)
+    separator = options.argument_text(arguments.separator).replace(r"\t", "\t")
+    writer = partial(
+        segmenter._writer,
         search=arguments.search,
         terms=arguments.terms,
         fold_script=not arguments.keep_script,
-        confidence=arguments.confidence,
-        field=arguments.field and options.argument_text(arguments.field),
-        into=arguments.into and options.argument_text(arguments.into),
-        tags=_wants_tags(arguments),
-        tagset=arguments.tagset,
-        as_conllu=arguments.format == "conllu",
+        tagsets=tagsets,
     )
-    if renderer.tags:
-        renderer.segmenter.tag("", renderer.tagset)  # A bad tag set fails before any input is read.
-    with (
-        open_output(arguments.output) as write,
-        progress(arguments.files, writes_to_stdout=writes_to_stdout) as on_read,
-    ):
-        batches = read_batches(arguments.files, arguments.encoding, on_read)
-        results = (renderer(batch) for batch in batches)
-        if arguments.jobs > 1:
-            from cijie.cli.jobs import render_in_processes, render_in_threads
 
-            render = (
-                render_in_threads if _suits_threads(arguments, renderer) else render_in_processes
-            )
-            results = render(renderer, batches, arguments.jobs)
-        has_warned = False
-        with closing(results):
-            for data, warning in results:
-                write(data)
-                if warning and not has_warned:
-                    warnings.warn(warning, stacklevel=1)
-                    has_warned = True
+    def layout(place: Place) -> layouts.Layout:
+        if arguments.format == "conllu":
+            return layouts.conllu(has_upos="upos" in tagsets)
+        if arguments.format == "jsonl":
+            return layouts.json_object(fields, "terms" if arguments.terms else "words")
+        return layouts.joined(fields, separator, as_json=place == "json")
+
+    writers = {place: writer(*layout(place).compiled()) for place in ("line", "json", "cell")}
+
+    def render(batch: Batch, write: Write) -> None:
+        if arguments.format == "conllu":
+            batch = layouts.as_sentences(batch)
+        texts, write_tokens = tuple(batch.texts), writers[batch.place]
+        if batch.place != "cell":
+            return write_tokens(texts, batch.frames(), write)
+        parts: list[bytes] = []
+        write_tokens(texts, (SLOT_BYTE,) * len(texts) + (b"",), parts.append)
+        write(batch.filled(b"".join(parts).decode(errors="surrogateescape").split(SLOT)[1:]))
+
+    return render
 
 
-def _suits_threads(arguments: argparse.Namespace, renderer: Renderer) -> bool:
-    """Whether so little of the work holds the GIL that these jobs would not queue for it."""
-    needs_python = arguments.pattern or renderer.as_json or renderer.field or renderer.terms
-    is_parallel = renderer.segmenter.info.is_parallel and not renderer.tags
-    return is_parallel and not needs_python and arguments.jobs <= _MAX_THREADS
+def _tagsets(segmenter: Segmenter, arguments: argparse.Namespace) -> list[str | None]:
+    if arguments.format != "conllu":
+        return [arguments.tagset] * _wants_tags(arguments)
+    # UPOS, and for XPOS the set that was named or else the first other.
+    named = [arguments.tagset.lower()] if arguments.tagset else []
+    others = [name for name in [*named, *segmenter.tagsets] if name != "upos"]
+    return ["upos"] * ("upos" in segmenter.tagsets) + others[:1]
 
 
 def _wants_tags(arguments: argparse.Namespace) -> bool:
@@ -121,12 +134,10 @@ def _check_options(arguments: argparse.Namespace) -> None:
     if _wants_tags(arguments) and (arguments.search or arguments.terms or arguments.confidence):
         raise CijieError("tags do not go with --search, --terms or --confidence")
     if arguments.format == "conllu" and arguments.field is not None:
-        raise CijieError("--field writes JSON Lines, and so cannot write conllu")
+        raise CijieError("--field writes a table or JSON Lines, and so cannot write conllu")
     if arguments.confidence and arguments.format != "jsonl":
         raise CijieError("--confidence needs --format jsonl")
     if arguments.keep_script and not (arguments.terms or arguments.fingerprint):
         raise CijieError("--keep-script needs --terms")
     if arguments.fingerprint and arguments.files != ["-"]:
         raise CijieError("--fingerprint reads no text: leave the files out")
-    if arguments.into is not None and arguments.field is None:
-        raise CijieError("--into needs --field")

@@ -4,15 +4,13 @@ import argparse
 import codecs
 import os
 import warnings
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import cijie
 from cijie.cli import options
-from cijie.cli.inputs import check_input, progress, read_batches
-from cijie.cli.output import names_standard_output, open_output
-from cijie.cli.records import find_field
-from cijie.cli.rendering import Batch, as_data
+from cijie.cli.batches import as_data
+from cijie.cli.inputs import check_inputs, reading
+from cijie.cli.output import open_output
 from cijie.dictionaries.reading import with_words_added
 from cijie.errors import CijieError
 
@@ -28,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="how often a word must occur (default: 2)",
     )
-    add("--field", metavar="NAME", help="read JSON Lines, whose texts are in this field")
+    options.add_field(parser)
     options.add_criterion(parser)
     options.add_model(parser)
     options.add_encoding(parser)
@@ -36,21 +34,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    for name in arguments.files:
-        check_input(name, writes_to_stdout=names_standard_output(arguments.output))
-    if _is_among(arguments.output, arguments.files):
-        raise CijieError(
-            f"{arguments.output}: its words would replace this text; name another file"
-        )
+    check_inputs(arguments, keeps_text=False)
     segmenter = options.make_segmenter(arguments, arguments.criterion)
     with open_output(arguments.output) as write:
-        # Nothing is written until the bar has gone.
-        with progress(arguments.files, writes_to_stdout=False) as on_read:
-            batches = read_batches(arguments.files, arguments.encoding, on_read)
-            if arguments.field is None:
-                texts: Iterable[str] = (line for batch in batches for line in batch.lines)
-            else:
-                texts = _fields(batches, options.argument_text(arguments.field))
+        with reading(arguments) as files:
+            texts = (text for batches in files for batch in batches for text in batch.texts)
             found = cijie.discover(texts, segmenter, min_count=arguments.min_count)
         if _is_among(arguments.output, [*arguments.dict, *arguments.soft_dict]):
             write(_extended(Path(arguments.output), found, arguments))
@@ -76,17 +64,3 @@ def _extended(path: Path, found: dict[str, int], arguments: argparse.Namespace) 
     except UnicodeEncodeError as error:
         character = text[error.start]
         raise CijieError(f"{path}: {encoding} has no {character}; save it as UTF-8") from None
-
-
-def _fields(batches: Iterable[Batch], field: str) -> Iterator[str]:
-    has_field = False
-    for source, first, lines in batches:
-        for number, line in enumerate(lines, first):
-            try:
-                members, text = find_field(line, field) if line.strip() else ({}, None)
-            except ValueError as error:
-                raise CijieError(f"{source}, line {number}: {error}") from None
-            has_field |= field in members
-            yield text or ""
-    if not has_field:
-        raise CijieError(f"no record has the field {field!r}")

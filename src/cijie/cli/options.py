@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from cijie import Segmenter, bundled_models
-from cijie.dictionaries.reading import stream_entries
+from cijie.dictionaries.reading import read_stop_words, stream_entries
 from cijie.errors import options_as_flags
 
 CORPUS_FORMATS = ("auto", "plain", "slash", "underscore", "conllu", "bmes")
@@ -32,8 +32,30 @@ def add_files(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         default=["-"],
         metavar="FILE",
-        help="plain or compressed text (default: -, standard input)",
+        help="plain or compressed text, or with --field a table (default: -, standard input)",
     )
+
+
+def add_field(parser: argparse.ArgumentParser, into: str | None = None) -> None:
+    """`into` says where a command that copies its input writes by default."""
+    add = parser.add_argument_group("tables and JSON Lines").add_argument
+    meaning = "the column of a CSV, TSV or Excel file, or the JSON field, that holds the texts"
+    add("--field", type=argument_text, metavar="NAME", help=meaning)
+    add("--sheet", type=argument_text, metavar="NAME", help="the sheet, if several have the column")
+    if into:
+        meaning = f"the column or field to write, even if it exists (default: {into})"
+        add("--into", type=argument_text, metavar="NAME", help=meaning)
+
+
+def add_stop_words(parser: argparse.ArgumentParser, meaning: str) -> None:
+    meaning = f"{meaning}, one a line (repeatable)"
+    parser.add_argument("--stop-words", action="append", default=[], metavar="FILE", help=meaning)
+
+
+def stop_words(arguments: argparse.Namespace) -> list[str]:
+    with dictionary_flags():
+        files = [read_stop_words(path, arguments.dict_encoding) for path in arguments.stop_words]
+    return [word for words in files for word in words]
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:

@@ -26,10 +26,6 @@ class ModelInfo:
     """Each criterion, and a line on what sets it apart."""
     terms: str
     weights_crc32: int = 0
-    is_parallel: bool = False
-    """Whether threads cut at once: the whole cut runs in the core, without the GIL."""
-    is_slow: bool = False
-    """Whether it cuts thousands of characters a second, not millions."""
 
 
 class Model(NamedTuple):
@@ -67,7 +63,6 @@ def _load(folder: Path, _stamp: object) -> Model:
         raise ModelError(f"{folder} holds a {config['architecture']} model, which cuts no words")
     else:
         raise damaged(folder, f"unknown architecture {config['architecture']!r}")
-    is_in_core = config["architecture"] == "window"
     info = ModelInfo(
         name=config["name"],
         folder=folder,
@@ -78,8 +73,6 @@ def _load(folder: Path, _stamp: object) -> Model:
         criteria=config["criteria"],
         terms=config["terms"],
         weights_crc32=config["weights_crc32"],
-        is_parallel=is_in_core,
-        is_slow=not is_in_core,
     )
     fitted = config["calibration"]
     calibrations = [fitted.get(name, UNCALIBRATED) for name in info.criteria]

@@ -1,0 +1,111 @@
+"""A text's words without marks and function words, and their counts over many texts."""
+
+import operator
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from cijie.dictionaries.reading import StopWords, as_stop_words
+from cijie.errors import CijieError
+from cijie.segmenter import Segmenter, is_empty_cell, not_a_text
+
+# Universal POS tells 是 and the modal verbs from other verbs, which PKU does not. Its other
+# function tags hold content words too, such as the 人 of 外国人, so they count only without PKU.
+_FUNCTION_TAGS = {
+    "pku": "c d df dg e f h k m mg mq o p q r rg rr rz u ud ug uj ul uv uz w x y yg",
+    "upos": "aux",
+}
+_FUNCTION_UPOS = "adp adv aux cconj det intj num part pron punct sconj sym"
+
+
+class WordCount(NamedTuple):
+    word: str
+    count: int  # type: ignore[assignment]
+    texts: int
+    """How many texts hold it."""
+
+
+class ContentWords:
+    """Cuts text into the words that carry its meaning. Thread-safe and picklable.
+
+    Args:
+        segmenter: What cuts and tags the text.
+        tags: Keep the words with these tags, of any of the tagger's sets. By default it keeps all
+            but marks, numbers and function words.
+        stop_words: More words to leave out, in any letter case, or the `Path` of a file of them.
+    """
+
+    def __init__(
+        self,
+        segmenter: Segmenter | None = None,
+        *,
+        tags: Iterable[str] | None = None,
+        stop_words: StopWords = (),
+    ) -> None:
+        if not isinstance(segmenter, Segmenter | None):
+            raise TypeError(f"expected a Segmenter, not {type(segmenter).__name__}")
+        if isinstance(tags, str):
+            raise TypeError("expected several tags, not one str: put it in a list")
+        self._segmenter = segmenter or Segmenter()
+        self._stop_words = frozenset(word.strip().casefold() for word in as_stop_words(stop_words))
+        self._keeps_listed, tagsets = tags is not None, self._segmenter.tagsets
+        if tags is not None:
+            self._listed = dict.fromkeys(tagsets, frozenset(tag.lower() for tag in tags))
+        else:
+            function = _FUNCTION_TAGS if "pku" in tagsets else {"upos": _FUNCTION_UPOS}
+            self._listed = {s: frozenset(function[s].split()) for s in tagsets if s in function}
+        if not self._listed:
+            raise CijieError("this tagger has neither pku nor upos tags: name the tags to keep")
+
+    def cut(self, text: str) -> list[str]:
+        """The words of `text` that are kept, in order."""
+        words = self._segmenter.cut(text)
+        is_listed = [False] * len(words)
+        for tagset, listed in self._listed.items():
+            for at, tag in enumerate(self._segmenter.tag_words(words, tagset)):
+                is_listed[at] |= tag.lower() in listed
+        return [
+            word
+            for word, listed in zip(words, is_listed, strict=True)
+            if listed == self._keeps_listed
+            and word.casefold() not in self._stop_words
+            and (listed or any(map(str.isalpha, word)))
+        ]
+
+
+def present_texts(texts: Iterable[str]) -> Iterator[str]:
+    """Without a table's empty cells."""
+    if isinstance(texts, str | os.PathLike):
+        raise TypeError("expected several texts: put one in a list, or give an open file")
+    if hasattr(texts, "columns"):
+        raise TypeError('expected one column of the table, such as frame["text"]')
+    for at, text in enumerate(texts):
+        if isinstance(text, str):
+            yield text
+        elif not is_empty_cell(text):
+            raise not_a_text(texts, at, text)
+
+
+def count_words(
+    texts: Iterable[Iterable[str]], n: int | None, plot: str | os.PathLike[str] | None
+) -> list[WordCount]:
+    """From each text's words. Of equally common ones, that in more texts comes first."""
+    if n is not None and operator.index(n) < 0:
+        raise CijieError(f"the number of words cannot be {n}")
+    if plot is not None:
+        from cijie.analysis.plotting import Plot
+
+        picture = Plot(Path(plot))  # What it lacks is reported before any text is read.
+    counts: Counter[str] = Counter()
+    holders: Counter[str] = Counter()
+    for words in texts:
+        own = Counter(words)
+        counts.update(own)
+        holders.update(own.keys())
+    rows = (WordCount(word, count, holders[word]) for word, count in counts.items())
+    found = sorted(rows, key=lambda row: (-row.count, -row.texts, row.word))[:n]
+    if plot is not None:
+        picture.draw([(row.word, row.count) for row in found], n)
+    return found

@@ -1,0 +1,83 @@
+import csv
+import pickle
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from samples import texts
+
+import cijie
+from cijie.cli import main
+
+# Every word has its tag, so that no model's judgement counts.
+TAGS = {"小猫": "n", "上海": "ns", "散步": "v", "在": "p", "的": "u", "我们": "r", "=$a$": "nz"}
+SEGMENTER = cijie.Segmenter(words=TAGS | {"Cat": "eng"})
+TEXTS = ["我们的小猫在上海散步，散步，散步。", "小猫😀 3.5 Cat =$a$", ""]
+COUNTS = [("散步", 3, 1), ("小猫", 2, 2), ("=$a$", 1, 1), ("Cat", 1, 1), ("上海", 1, 1)]
+
+
+def test_counts_leave_out_marks_function_words_and_empty_cells():
+    assert cijie.count([*TEXTS, None, float("nan")], segmenter=SEGMENTER) == COUNTS
+    assert cijie.count(iter(TEXTS), 2, segmenter=SEGMENTER) == COUNTS[:2]
+    assert cijie.count(["这是我们的。"]) == []
+
+
+def test_tags_of_either_set_choose_and_stop_words_come_on_top():
+    def kept(**options):
+        content = pickle.loads(pickle.dumps(cijie.ContentWords(SEGMENTER, **options)))
+        return content.cut("我们的小猫Cat在上海")
+
+    assert kept(stop_words=["cat", "上海"]) == ["小猫"]
+    assert kept(tags=["ns", "PRON"]) == ["我们", "上海"]
+    assert kept(tags=["ns", "r"], stop_words=["我们"]) == ["上海"]
+
+
+@given(texts)
+def test_content_words_are_some_of_the_words_in_order(text):
+    words = iter(SEGMENTER.cut(text))
+    assert all(word in words for word in cijie.ContentWords(SEGMENTER).cut(text))
+
+
+def test_mistakes_are_explained():
+    for given_texts, cause in [("好", "in a list"), (["好", 7], "at index 1")]:
+        with pytest.raises(TypeError, match=cause):
+            cijie.count(given_texts)
+    with pytest.raises(cijie.CijieError, match="cannot be -1"):
+        cijie.count([], -1)
+
+
+def test_the_command(tmp_path, monkeypatch):
+    def count(*arguments, out="out.txt"):
+        assert main(["count", *arguments, "--dict", "words.txt", "-o", out]) == 0
+        return Path(out).read_text("utf-8").splitlines()
+
+    monkeypatch.chdir(tmp_path)
+    Path("words.txt").write_text("".join(f"{w} 5 {tag}\n" for w, tag in TAGS.items()), "utf-8")
+    Path("a.txt").write_text("\n".join(TEXTS), "utf-8")
+    Path("a.csv").write_text("id,小猫\n" + "".join(f"上海,{text}\n" for text in TEXTS), "utf-8")
+    assert count("a.txt", "-n", "2") == ["word\tcount\ttexts", "散步\t3\t1", "小猫\t2\t2"]
+    assert count("a.txt", "a.txt", "--per-file", "--tags", "n，ns")[1:] == [
+        "小猫\t4\t2",
+        "上海\t2\t2",
+    ]
+    rows = list(csv.reader(count("a.csv", "--field", "小猫", "--tags", "nz,ns", out="out.csv")))
+    assert rows == [["\ufeffword", "count", "texts"], ["'=$a$", "1", "1"], ["上海", "1", "1"]]
+
+
+def test_a_plot_with_the_extra(tmp_path, monkeypatch):
+    font_manager = pytest.importorskip("matplotlib.font_manager")
+    with pytest.raises(cijie.CijieError, match=r"ends in \.png"):
+        cijie.count(TEXTS, plot=tmp_path / "top.doc")
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            font_manager, "findSystemFonts", lambda: [font_manager.findfont("DejaVu Sans")]
+        )
+        with pytest.raises(cijie.CijieError, match="apt install fonts-noto-cjk"):
+            cijie.count(TEXTS, plot=tmp_path / "top.png")
+    try:
+        cijie.count(TEXTS, 3, segmenter=SEGMENTER, plot=tmp_path / "top.svg")
+    except cijie.CijieError as error:
+        pytest.skip(str(error))
+    picture = (tmp_path / "top.svg").read_text("utf-8")
+    assert [f"<!-- {word} -->" in picture for word, *_ in COUNTS] == [True] * 3 + [False] * 2
+    assert "LastResort" not in picture
