@@ -16,9 +16,9 @@ from cijie.training.data import read_data
 from cijie.training.lexicon.counted import Lexicon
 from cijie.training.recipe import load_recipe
 from cijie.training.stream import make_stream, stream_of_words
-from cijie.training.window.doubts import choose_clauses
 from cijie.training.window.inputs import choose_vocabulary
 from cijie.training.window.task import WindowTask
+from cijie.training.window.uncertainty import Clauses
 
 # Each is new, though the corpora have its characters.
 RARE, IN_DEV, IN_NO_CORPUS = "猫书", "河房", "园果"
@@ -165,5 +165,11 @@ def test_the_teacher_is_asked_about_new_doubts_before_repeated_ones():
     log_odds = {"乙": 0, "戊": 0, "丑": 3}
     stream = stream_of_words(lines)
     scores = np.array([log_odds.get(chr(s), 9) * SCORE_SCALE for s in stream.symbols], np.int16)
-    (chosen,) = choose_clauses([stream], scores, 7)
-    assert [clause.strip() for clause in chosen if clause.strip()] == ["甲乙丙", "丁戊己", "金木水"]
+    clauses = Clauses(stream)
+    assert list(clauses.texts(clauses.uncertain(scores))) == [
+        "甲乙丙",
+        "丁戊己",
+        "甲乙丙",
+        "甲乙丙",
+    ]
+    assert list(clauses.texts(clauses.sure(scores))) == ["金木水"]

@@ -90,9 +90,9 @@ def test_a_wrong_setting_is_refused_before_the_teacher_works(
     teacher = f"teacher.model={tiny_window}", f"teacher.raw_text={tmp_path / 'raw.txt'}"
     with pytest.raises(cijie.CijieError, match=message):
         make_task(own_corpora, tmp_path, *teacher, setting)
-    assert not (tmp_path / "labels").exists()
+    assert not (tmp_path / "answers").exists()
     make_task(own_corpora, tmp_path, *teacher)
-    assert (tmp_path / "labels").exists()
+    assert (tmp_path / "answers").exists()
 
 
 def test_adapting_refuses_a_prior():

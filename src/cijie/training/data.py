@@ -18,7 +18,7 @@ from cijie.dictionaries.reading import read_rows
 from cijie.errors import CijieError
 from cijie.files import read_lines
 from cijie.native import _core
-from cijie.training.named_corpus import AnyCorpus, all_train_lines, learned_files
+from cijie.training.named_corpus import OWN_FOLDER, AnyCorpus, all_train_lines, learned_files
 from cijie.training.recipe import Lists, Recipe, WindowRecipe
 
 Sentences = list[list[str]]
@@ -98,7 +98,8 @@ def read_data(
     data = TrainingData(train, dev, {}, {}, WordLists(settings=recipe.lists), [], [])
 
     def record(path: Path) -> str:
-        parts = Path(os.path.relpath(path, beside(root, ""))).parts
+        folder = OWN_FOLDER if path.is_relative_to(OWN_FOLDER) else beside(root, "")
+        parts = Path(os.path.relpath(path, folder)).parts
         data.files.append("/".join(part for part in parts if part != os.pardir))
         return data.files[-1]
 

@@ -8,6 +8,8 @@ from cijie.corpus import Corpus, Split, find_corpora, read_sentences
 from cijie.errors import CijieError
 from cijie.training.recipe import Recipe
 
+OWN_PREFIX, OWN_FOLDER = "cijie:", Path(__file__).parent
+
 
 @dataclass(frozen=True)
 class NamedCorpus:
@@ -37,7 +39,10 @@ def corpora_of(recipe: Recipe, root: Path, encoding: str, format: str) -> dict[s
         return {**find_corpora(root, encoding=encoding, format=format)}
     corpora: dict[str, AnyCorpus] = {}
     for name, files in recipe.corpora.items():
-        paths = {split: [root / file for file in named] for split, named in files}
+        paths = {
+            split: [path for file in named for path in _files_named(file, root)]
+            for split, named in files
+        }
         for path in chain(*paths.values()):
             if not path.is_file():
                 raise CijieError(f"{path}: no such file, which the recipe names for {name}")
@@ -50,6 +55,13 @@ def all_train_lines(corpus: AnyCorpus) -> list[list[str]]:
     if isinstance(corpus, Corpus) and "train" in corpus.files:
         corpus = NamedCorpus({"train": [corpus.files["train"]]}, corpus.encoding, corpus.format)
     return corpus.read("train")
+
+
+def _files_named(name: str, root: Path) -> list[Path]:
+    """`cijie:written/train` stands for the files of a folder that comes with the package."""
+    if name.startswith(OWN_PREFIX):
+        return sorted((OWN_FOLDER / name.removeprefix(OWN_PREFIX)).glob("*.txt")) or [Path(name)]
+    return [root / name]
 
 
 def learned_files(corpus: AnyCorpus) -> list[Path]:

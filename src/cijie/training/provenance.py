@@ -26,6 +26,7 @@ def models_read(recipe: Recipe) -> dict[str, str]:
         models["bert.encoder"] = recipe.bert.encoder if is_model(recipe.bert.encoder) else ""
     elif isinstance(recipe, WindowRecipe) and recipe.teacher:
         models["teacher.model"] = recipe.teacher.model
+        models["teacher.student"] = recipe.teacher.student
         models["teacher.tagger"] = recipe.teacher.tagger
     return {setting: model for setting, model in models.items() if model}
 

@@ -84,7 +84,12 @@ class Window(Section):
 class Teacher(Section):
     model: str
     raw_text: str = ""
+    student: str = ""
+    answers: str = ""
+    criteria: tuple[str, ...] = ()
     max_units: int = Field(default=0, ge=0)
+    sure_ratio: NonNegative = 1
+    titles_per_list: int = Field(default=0, ge=0)
     raw_share: Share = 0.25
     other_criteria_share: Share = 0.4
     min_new_word_count: Count = 2

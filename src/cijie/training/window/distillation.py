@@ -1,32 +1,31 @@
 """A teacher's scores for the training text under every criterion, and for raw text.
 
-BERT is too slow to label it all. So the teacher's window net labels everything, and the whole
-teacher labels each block of raw text once, under one criterion, or only its most doubted clauses.
-Its answers carry over to the criteria that had made the same choice.
+BERT is too slow to label it all. So a window net labels everything, and the whole teacher is asked
+about the clauses where that net is least certain, each under one criterion. Its answers carry over
+to the criteria that had made the same choice.
 """
 
-import zlib
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 from cijie import engine
 from cijie.errors import CijieError
-from cijie.files import atomic_path
 from cijie.models.loading import load_model
-from cijie.models.store import read_model
+from cijie.models.store import find_model, read_model
 from cijie.models.window.lookup import Indices
-from cijie.training.data import TrainingData
-from cijie.training.folding import fold_table
-from cijie.training.recipe import WindowRecipe
+from cijie.training.data import TrainingData, thin
+from cijie.training.recipe import Teacher, WindowRecipe
 from cijie.training.stream import Stream, bounds, stream_of_words
-from cijie.training.window.doubts import choose_clauses
+from cijie.training.window.answers import AnswerBook, Answers
+from cijie.training.window.uncertainty import Clauses
 
-_BLOCK_UNITS = 4096
+# A shorter entry of a word list is a word, and not a title.
+_TITLE_LENGTHS = range(4, 13)
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Lessons:
     raw_streams: list[Stream]
     """Raw text, with the teacher's cuts."""
     raw_homes: NDArray[np.uint8]
-    """For each unit of raw text, the criterion under which the whole teacher labelled it."""
+    """For each unit of raw text, the criterion under which it is learned."""
     scores: NDArray[np.int16]
     """[criterion, unit of the gold and raw streams]: the score of the gap before it."""
 
@@ -44,69 +43,102 @@ class Lessons:
         return self.raw_homes[units].astype(np.int64)
 
 
+class _Guesser:
+    """The window net that labels what the teacher is not asked."""
+
+    def __init__(self, model: str) -> None:
+        stored = read_model(find_model(model))
+        self.criteria: list[str] = list(stored.config["criteria"])
+        self.default_criterion: str = stored.config["default_criterion"]
+        has_window = "window.vocabulary" in stored.tensors
+        self._scorer = engine.window_net(stored) if has_window else load_model(model)[1]
+
+    def label(self, stream: Stream, criterion: str) -> NDArray[np.int16]:
+        index = self.criteria.index(criterion)
+        return np.frombuffer(self._scorer.score(stream.text, index), np.int16)[stream.offsets]
+
+
 def teach(recipe: WindowRecipe, data: TrainingData, gold: Sequence[Stream], work: Path) -> Lessons:
-    if not recipe.teacher or not recipe.teacher.model:
+    teacher = recipe.teacher
+    if not teacher or not teacher.model:
         return Lessons(np.zeros(0, np.int64), [], np.zeros(0, np.uint8), np.zeros((0, 0), np.int16))
-    info, teacher, *_ = load_model(recipe.teacher.model)
-    known = list(info.criteria)
-    index_of = {i: known.index(name) for i, name in enumerate(data.criteria) if name in known}
-    if not index_of:
+    book = AnswerBook(teacher.model, Path(teacher.answers or work / "answers"))
+    guesser = _Guesser(teacher.student or teacher.model)
+    taught = [name for name in data.criteria if name in guesser.criteria]
+    asked = [
+        name for name in teacher.criteria or taught if name in taught and name in book.criteria
+    ]
+    if not asked:
         raise CijieError(
-            f"the teacher {info.name} knows none of these criteria: "
+            f"the teacher {teacher.model} knows none of these criteria: "
             'add --set teacher.model="" to train without it'
         )
-    stored = read_model(info.folder)
-    has_window = "window.vocabulary" in stored.tensors
-    bulk = engine.window_net(stored) if has_window else teacher
 
-    def label(scorer: engine.Scorer, text: str, criterion: int) -> NDArray[np.int16]:
-        return np.frombuffer(scorer.score(text, index_of[criterion]), np.int16)
+    lines = [*chain(*data.raw.values()), *_titles(data, teacher.titles_per_list)]
+    answered, sure = _consult(book, stream_of_words(lines), guesser, teacher, asked)
+    # A row is learned under one criterion, so clauses of one criterion lie together.
+    groups = [(name, [c for c in answered if book.answers[c][0] == name]) for name in asked]
+    groups += [(name, sure[turn :: len(asked)]) for turn, name in enumerate(asked)]
+    groups = [(name, clauses) for name, clauses in groups if clauses]
+    raw = [stream_of_words(clauses) for _, clauses in groups]
 
-    raw = [stream_of_words(lines) for lines in data.raw.values() if lines]
-    if 0 < recipe.teacher.max_units < sum(map(len, raw)):
-        usual = known.index(info.default_criterion)
-        guesses = [np.frombuffer(bulk.score(s.text, usual), np.int16)[s.offsets] for s in raw]
-        chosen = choose_clauses(raw, np.concatenate(guesses), recipe.teacher.max_units)
-        raw = [stream_of_words(clauses) for clauses in chosen if clauses]
-    streams = [*gold, *raw]
-    edges = bounds(streams)
+    edges = bounds([*gold, *raw])
     scores = np.zeros((len(gold), edges[-1]), np.int16)
-    for criterion in tqdm(index_of, "labelling under each criterion", disable=None):
-        scores[criterion] = np.concatenate(
-            [label(bulk, stream.text, criterion)[stream.offsets] for stream in streams]
-        )
-
-    homes = np.zeros(edges[-1], np.uint8)
-    random = np.random.default_rng(0)
-    is_traditional = {criterion: _is_traditional(gold[criterion]) for criterion in index_of}
-    for index, stream in enumerate(raw):
-        script = _is_traditional(stream)
-        # Half of the blocks go to criteria of the same script, whose words these are.
-        choices = [c for c in index_of if is_traditional[c] == script] or list(index_of)
-        starts = range(0, len(stream), _BLOCK_UNITS)
-        units = slice(edges[len(gold) + index], edges[len(gold) + index + 1])
-        for start in tqdm(starts, f"labelling raw text {index + 1}/{len(raw)}", disable=None):
-            criterion = int(random.choice(choices if random.random() < 0.5 else list(index_of)))
-            offsets = stream.offsets[start : start + _BLOCK_UNITS]
-            text = stream.text[offsets[0] : offsets[-1] + 1]
-            key = f"{stored.config['weights_crc32']} {stored.config} {criterion} {text!r}"
-            path = work / "labels" / f"{index}-{start}-{zlib.crc32(key.encode()):08x}.i16"
-            if not path.exists():
-                path.parent.mkdir(parents=True, exist_ok=True)
-                with atomic_path(path) as new:
-                    new.write_bytes(label(teacher, text, criterion)[offsets - offsets[0]].tobytes())
-            # The block's first gap looks like the start of a text, so its score is not used.
-            block = scores[:, units][:, start + 1 : start + len(offsets)]
-            # What the teacher corrects is mostly a new word, which holds under every criterion
-            # that made the same choice there.
-            is_alike = (block > 0) == (block[criterion] > 0)
-            np.copyto(block, np.fromfile(path, np.int16)[1:], where=is_alike)
-            homes[units][start : start + len(offsets)] = criterion
-        home_scores = scores[homes[units], np.arange(units.start, units.stop)]
-        raw[index] = replace(stream, cuts=home_scores > 0)
-    return Lessons(np.array(list(index_of)), raw, homes[edges[len(gold)] :], scores)
+    for name in taught:
+        labels = [guesser.label(stream, name) for stream in (*gold, *raw)]
+        scores[data.criteria.index(name)] = np.concatenate(labels)
+    homes = [data.criteria.index(name) for name, _ in groups]
+    for index, (home, (_, clauses)) in enumerate(zip(homes, groups, strict=True)):
+        own = scores[:, edges[len(gold) + index] : edges[len(gold) + index + 1]]
+        answers = _laid_out(clauses, book.answers)[raw[index].offsets]
+        # What the teacher corrects is mostly a new word, which holds under every criterion that
+        # made the same choice there.
+        is_carried = ~np.isnan(answers) & ((own > 0) == (own[home] > 0))
+        np.copyto(own, np.nan_to_num(answers).astype(np.int16), where=is_carried)
+        raw[index] = replace(raw[index], cuts=own[home] > 0)
+    raw_homes = np.repeat(np.array(homes, np.uint8), list(map(len, raw)))
+    return Lessons(np.array(list(map(data.criteria.index, taught))), raw, raw_homes, scores)
 
 
-def _is_traditional(stream: Stream) -> bool:
-    ideographs = stream.symbols[(stream.symbols >= 0x4E00) & (stream.symbols <= 0x9FFF)]
-    return bool((fold_table(True)[ideographs] != ideographs).sum() > 0.1 * len(ideographs))
+def _titles(data: TrainingData, n_per_list: int) -> Iterable[str]:
+    """Short, bare strings, as queries and headings are and the lines of a corpus are not."""
+    for own in data.lists.general.values() if n_per_list else ():
+        yield from thin([word for word in own.words if len(word) in _TITLE_LENGTHS], n_per_list)
+
+
+def _consult(
+    book: AnswerBook, raw: Stream, guesser: _Guesser, teacher: Teacher, criteria: list[str]
+) -> tuple[list[str], list[str]]:
+    """The clauses that the teacher has answered, and some that the guesser is sure of.
+
+    An uncertain clause that is not asked about is left out, since the student would only learn a
+    guess. Sure ones cost the teacher nothing, and keep the student from thinking all text hard.
+    """
+    clauses = Clauses(raw)
+    every = dict.fromkeys(clauses.texts(clauses.every()))
+    wanted, sure = [clause for clause in every if clause not in book.answers], set()
+    if 0 < teacher.max_units < len(raw):
+        guesses = guesser.label(raw, guesser.default_criterion)
+        spent = sum(len(clause) for clause in every if clause in book.answers)
+        uncertain = clauses.texts(clauses.uncertain(guesses))
+        wanted = _first_new(uncertain, book.answers, teacher.max_units - spent)
+        n_sure = round(teacher.sure_ratio * teacher.max_units)
+        sure = set(_first_new(clauses.texts(clauses.sure(guesses)), book.answers, n_sure))
+    book.ask(wanted, criteria)
+    return [c for c in every if c in book.answers], [c for c in every if c in sure]
+
+
+def _first_new(clauses: Iterable[str], known: Container[str], n_characters: int) -> list[str]:
+    new = [clause for clause in dict.fromkeys(clauses) if clause not in known]
+    return new[: np.cumsum([len(clause) for clause in new]).searchsorted(n_characters, "right")]
+
+
+def _laid_out(clauses: list[str], answers: Answers) -> NDArray[np.float32]:
+    """The teacher's score before each character of `stream_of_words(clauses)`, or NaN."""
+    scores = np.full(sum(map(len, clauses)) + len(clauses) + 2, np.nan, np.float32)
+    start = 1
+    for clause in clauses:
+        if clause in answers:
+            scores[start + 1 : start + len(clause)] = answers[clause][1]
+        start += len(clause) + 1
+    return scores
