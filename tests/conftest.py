@@ -58,6 +58,12 @@ def tiny_bert(own_corpora, tiny_encoder, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def tiny_helped_bert(own_corpora, tiny_bert, tiny_window, tmp_path_factory):
+    settings = *tiny_paper(tiny_bert), f"bert.helper={tiny_window}", "export.weight_bits=4"
+    return train(own_corpora, tmp_path_factory.mktemp("helped"), "paper", *settings, rescore=True)
+
+
+@pytest.fixture(scope="session")
 def address(tmp_path_factory):
     """A real `cijie serve` on loopback, with both bundled models and a dictionary."""
     words = tmp_path_factory.mktemp("serve") / "words.txt"

@@ -13,14 +13,11 @@ def f1(model, criterion, gold):
     return score(gold, cijie.Segmenter(model, criterion).cut_batch(map("".join, gold))).f1
 
 
-@pytest.mark.parametrize(
-    ("start", "name"), [("fast", "mine"), ("fast", "ud"), ("accurate", "mine")]
-)
-def test_one_file_teaches_one_criterion_and_leaves_the_others(tmp_path, start, name):
-    file = write_sentences(tmp_path / "Mine.txt", sentences("coarse", 100))
+@pytest.mark.parametrize("name", ["mine", "ud"])
+def test_one_file_teaches_one_criterion_and_leaves_the_others(tmp_path, name):
+    file, start = write_sentences(tmp_path / "Mine.txt", sentences("coarse", 100)), "fast"
     options = {"start": start, "criterion": None if name == "mine" else name}
-    quick = QUICK if start == "fast" else ["optimizer.min_steps=2", "bert.units_per_criterion=200"]
-    model = train(file, tmp_path / "out", "adapt" if start == "fast" else None, *quick, **options)
+    model = train(file, tmp_path / "out", "adapt", *QUICK, **options)
     gold = sentences("coarse", 30, seed=9)
     assert f1(model, name, gold) > 95 > max(f1(start, c, gold) for c in ("msr", "ud"))
     adapted, before = cijie.Segmenter(model), cijie.Segmenter(start)
@@ -50,6 +47,16 @@ def test_an_adapted_model_adapts_again_and_learns_new_characters(tiny_window, tm
     )
     assert cijie.Segmenter(twice).criteria == ("coarse", "fine", "a", "b")
     assert f1(twice, "a", first) == f1(twice, "b", second) == 100
+
+
+def test_a_bert_model_adapts_its_helper_first(tiny_helped_bert, tmp_path):
+    gold = [["".join(line[:2]), *line[2:]] for line in sentences("coarse", 60)]
+    file = write_sentences(tmp_path / "mine.txt", gold)
+    start = str(tiny_helped_bert)
+    model = train(file, tmp_path / "out", "adapt-bert", "optimizer.min_steps=2", start=start)
+    assert f1(model, "mine", gold) > 90 > f1(start, "coarse", gold)
+    before, after = (cijie.Segmenter(folder, "fine") for folder in (start, model))
+    assert after.tokenize(SENTENCE, confidence=True) == before.tokenize(SENTENCE, confidence=True)
 
 
 def test_a_model_without_a_helper_adapts(tiny_bert, tmp_path):

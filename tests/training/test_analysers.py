@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from samples import sentences, train, write_sentences
 
 import cijie
@@ -45,3 +46,30 @@ def test_a_keyword_model_learns_what_its_labels_favour(tmp_path):
 
     assert best("unlabelled") == "铅笔"
     assert best("labelled", "keywords.documents=labelled.jsonl") == "尺子"
+
+
+@pytest.mark.parametrize(
+    ("architecture", "needed"),
+    [
+        ("window", 'lists.field=["absent"]'),
+        ("tagger", "tagger.word_list=absent"),
+        ("keywords", "keywords.documents=absent"),
+    ],
+)
+def test_a_dry_run_treats_missing_files_alike(tmp_path, capsys, architecture, needed):
+    write_sentences(tmp_path / "train.txt", [["老师/n", "看书/v"]] * 3)
+    recipe = tmp_path / "own.toml"
+    recipe.write_text(
+        f'architecture = "{architecture}"\n[data]\nraw_text = ["train.txt", "gone"]\n'
+        '[lists]\nfield = ["words.txt"]'
+    )
+    write_sentences(tmp_path / "words.txt", [["老师"]])
+    train(tmp_path, None, str(recipe), dry_run=True)
+    assert "data.raw_text = 'gone' was not found" in capsys.readouterr().out
+    with pytest.raises(cijie.CijieError, match="absent: no such file"):
+        train(tmp_path, None, str(recipe), needed, dry_run=True)
+
+
+def test_an_unknown_recipe_lists_those_of_every_architecture(tmp_path):
+    with pytest.raises(cijie.CijieError, match=r"keywords-open.* paper.* tagger.* window"):
+        train(tmp_path, None, "taggr", dry_run=True)

@@ -1,5 +1,6 @@
 import shutil
 import tomllib
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -8,21 +9,24 @@ from safetensors.torch import load_file, save_file
 from samples import CHARACTERS, sentences, tiny_paper, train
 
 import cijie
-from cijie.corpus import find_corpora, score
+from cijie.corpus import score
 from cijie.models.bert.scorer import BertScorer
 from cijie.models.bert.weights import CLS_ID, SEP_ID, read_bert_weights
 from cijie.models.store import read_model, write_model
 from cijie.training.bert import examples as bert_examples
+from cijie.training.bert.architecture import BertArchitecture
 from cijie.training.bert.encoder import load_encoder
+from cijie.training.bert.scoring import scorer_on
 from cijie.training.bert.task import BertTask
 from cijie.training.data import read_data
 from cijie.training.recipe import load_recipe
+from cijie.training.sources import Sources
 from cijie.training.stream import make_stream
 
 
 def make_task(corpora, encoder, *overrides):
     recipe = load_recipe("paper", [*tiny_paper(encoder), *overrides])
-    return BertTask(recipe, read_data(find_corpora(corpora), corpora, recipe, "utf-8"))
+    return BertTask(recipe, read_data(recipe, Sources(corpora, recipe)))
 
 
 def test_the_paper_recipe_is_section_4_2(own_corpora, tmp_path, capsys):
@@ -113,6 +117,44 @@ def test_onnx_runtime_agrees_with_pytorch(
     expected = net.decoder(net.encode(batch)[:, 2:-1]).detach().numpy()
     assert expected.std() > 1
     assert np.abs(scorer.tag_logits(symbols, 0) - expected).max() < tolerance
+
+
+@pytest.mark.parametrize("has_helper", [False, True])
+def test_the_training_device_scores_as_the_exported_model(
+    own_corpora, tiny_bert, tiny_window, tmp_path, monkeypatch, has_helper
+):
+    helper = tiny_window if has_helper else "''"
+    recipe = load_recipe("paper", [*tiny_paper(tiny_bert), f"bert.helper={helper}"])
+    architecture = BertArchitecture(recipe, Sources(own_corpora, recipe))
+    architecture.read()
+    exported = architecture.task(tmp_path).export(hide_dev_words=False)
+    write_model(tmp_path, read_model(tiny_bert).config | exported.settings, exported.arrays)
+    stored, cpu = read_model(tmp_path), torch.device("cpu")
+    texts = ["".join(chain(*sentences("fine", 9))), "猫小书看，在去3.5个 a@b.org 河", "", "园"]
+    scorers = scorer_on(cpu, stored), BertScorer(stored)
+    ours, theirs = (np.frombuffer(b"".join(s.score_batch(texts, 1)), np.int16) for s in scorers)
+    assert len(set(theirs)) > 10
+    assert np.abs(ours.astype(int) - theirs).max() <= 1
+    expected = architecture.score(tmp_path, "test", cpu)
+    monkeypatch.setattr(architecture, "scorer", lambda *_: scorers[0])
+    assert architecture.score(tmp_path, "test", cpu) == expected
+
+
+def test_rescoring_exports_the_same_weights_with_other_settings(own_corpora, tiny_bert, tmp_path):
+    def rescore(start, name, *overrides):
+        settings = *tiny_paper(start), "export.weight_bits=4", *overrides
+        return train(own_corpora, tmp_path / name, "paper", *settings, rescore=True)
+
+    first = rescore(tiny_bert, "first")
+    second = rescore(first, "second", "export.decoding=marginal")
+    before, after = (read_model(folder).config for folder in (first, second))
+    assert before["weights_crc32"] == after["weights_crc32"]
+    assert (before["bert"]["decoding"], after["bert"]["decoding"]) == ("argmax", "marginal")
+    assert "Test F1" in (second / "README.md").read_text("utf-8")
+    with pytest.raises(cijie.CijieError, match="would overwrite"):
+        train(own_corpora, tiny_bert, "paper", *tiny_paper(first), rescore=True)
+    with pytest.raises(cijie.CijieError, match="--rescore needs"):
+        train(own_corpora, tmp_path / "third", "window", rescore=True)
 
 
 def test_long_lines_are_split_at_punctuation_and_never_dropped():

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 from samples import TINY_WINDOW, sentences, tiny_paper, train, write_corpora, write_sentences
 
-import cijie
-from cijie.corpus import find_corpora
 from cijie.errors import CijieError
+from cijie.models.loading import load_model
 from cijie.models.store import read_model
 from cijie.models.window.lookup import Table, id_table, match_words
 from cijie.models.window.weights import N_STANDINGS, read_window_weights
@@ -15,6 +14,7 @@ from cijie.training.bert.task import BertTask
 from cijie.training.data import read_data
 from cijie.training.lexicon.counted import Lexicon
 from cijie.training.recipe import load_recipe
+from cijie.training.sources import Sources
 from cijie.training.stream import make_stream, stream_of_words
 from cijie.training.window.inputs import choose_vocabulary
 from cijie.training.window.task import WindowTask
@@ -41,7 +41,7 @@ def stored_arrays(model):
 
 
 def read(corpora, recipe):
-    return read_data(find_corpora(corpora), corpora, recipe, "utf-8")
+    return read_data(recipe, Sources(corpora, recipe))
 
 
 @pytest.mark.parametrize(("lines", "is_seen"), [([0], False), ([0, 1], False), ([0, 199], True)])
@@ -90,11 +90,11 @@ def test_a_run_scores_dev_on_the_hidden_lexicon_and_ships_the_whole(
 ):
     scored = []
 
-    def segmenter(folder, criterion):
+    def load(folder):
         scored.append((folder == tmp_path, bool(standings(stored_arrays(folder), IN_DEV))))
-        return cijie.Segmenter(folder, criterion)
+        return load_model(folder)
 
-    monkeypatch.setattr("cijie.training.run.Segmenter", segmenter)
+    monkeypatch.setattr("cijie.training.segmenters.load_model", load)
     train(listed_corpora, tmp_path, "window", "optimizer.min_steps=1")
     assert set(scored) == {(False, False), (True, True)}
     assert "were hidden" in (tmp_path / "README.md").read_text("utf-8")

@@ -33,6 +33,12 @@ def test_one_line_mends_the_criterion_that_is_named(tmp_path):
     assert after.cut("".join(ODD[0])) == ODD[0]
 
 
+def test_a_bert_model_is_mended_through_its_helper(tmp_path):
+    after = mend(tmp_path, ODD[:1], "accurate")
+    assert after.info.architecture == "bert"
+    assert after.cut("".join(ODD[0])) == ODD[0]
+
+
 def test_lines_that_need_no_mending_change_nothing(tiny_window, tmp_path):
     before, texts = cijie.Segmenter(tiny_window), list(map("".join, sentences("fine", 20)))
     after = mend(tmp_path, before.cut_batch(texts[:3]), tiny_window)

@@ -7,12 +7,13 @@ from accelerate.state import AcceleratorState
 from samples import TINY_WINDOW, sentences, train
 
 import cijie
-from cijie.corpus import find_corpora, score
+from cijie.corpus import score
 from cijie.models.store import read_config, read_model
 from cijie.models.window.lookup import bigram_keys
 from cijie.training.data import read_data
 from cijie.training.loop import make_accelerator, run_loop
 from cijie.training.recipe import load_recipe
+from cijie.training.sources import Sources
 from cijie.training.window.inputs import choose_bigrams
 from cijie.training.window.net import cut_loss
 from cijie.training.window.prior import bigram_ids, character_features, load_embeddings
@@ -21,7 +22,7 @@ from cijie.training.window.task import WindowTask
 
 def make_task(corpora, work, *overrides):
     recipe = load_recipe("window", [*TINY_WINDOW, *overrides])
-    data = read_data(find_corpora(corpora), corpora, recipe, "utf-8")
+    data = read_data(recipe, Sources(corpora, recipe))
     return WindowTask(recipe, data, work), recipe
 
 

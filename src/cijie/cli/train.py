@@ -42,6 +42,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="print the resolved settings and the size of the data, and train nothing",
     )
+    parser.add_argument(
+        "--rescore",
+        action="store_true",
+        help="train nothing: export and score again the cijie model that bert.encoder names",
+    )
     parser.set_defaults(refuse=parser.error)
     options.add_overrides(parser)
     options.add_corpora(parser)
@@ -70,6 +75,7 @@ def run(arguments: argparse.Namespace) -> None:
         criterion=arguments.criterion,
         overrides=arguments.overrides,
         dry_run=arguments.dry_run,
+        rescore=arguments.rescore,
         encoding=arguments.encoding,
         corpus_format=arguments.corpus_format,
     )

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from cijie.corpus.folders import (
     PURPOSE_FOLDERS,
@@ -21,6 +21,7 @@ from cijie.errors import CijieError
 
 Split = Literal["train", "dev", "test"]
 
+_Line = TypeVar("_Line")
 _MAX_HELD_OUT_SENTENCES = 2000
 _SPLIT_NAMES: dict[str, Split] = {
     "train": "train",
@@ -72,18 +73,23 @@ class Corpus:
             raise CijieError(f"the corpus {self.name} has no {split} file, only {found}")
         if split == "test" or "dev" in self.files:
             return self._read_file(split)
-        sentences = self._read_file("train")
-        # The end rather than a scatter, so that dev has documents and words of its own.
-        n_held_out = min(max(len(sentences) // 10, 1), _MAX_HELD_OUT_SENTENCES)
-        if n_held_out == len(sentences):
-            raise CijieError(f"{self.files['train']}: one sentence cannot be both train and dev")
-        return sentences[-n_held_out:] if split == "dev" else sentences[:-n_held_out]
+        train, dev = hold_out_dev(self._read_file("train"), self.files["train"])
+        return dev if split == "dev" else train
 
     def _read_file(self, split: Split) -> list[list[str]]:
         sentences = read_sentences(self.files[split], encoding=self.encoding, format=self.format)
         if not sentences:
             raise CijieError(f"{self.files[split]}: the file holds no sentences")
         return sentences
+
+
+def hold_out_dev(lines: list[_Line], path: Path) -> tuple[list[_Line], list[_Line]]:
+    """Train and dev, for a corpus without a dev file."""
+    # The end rather than a scatter, so that dev has documents and words of its own.
+    n_held_out = min(max(len(lines) // 10, 1), _MAX_HELD_OUT_SENTENCES)
+    if n_held_out == len(lines):
+        raise CijieError(f"{path}: one sentence cannot be both train and dev")
+    return lines[:-n_held_out], lines[-n_held_out:]
 
 
 class _File(NamedTuple):

@@ -13,6 +13,7 @@ from torch import Tensor, nn
 
 from cijie.errors import CijieError
 from cijie.files import atomic_path
+from cijie.training.recipe import FREE
 
 CHECKPOINT_VERSION = 1
 _START_AGAIN = "choose another --out, or delete that folder to start again"
@@ -37,7 +38,7 @@ def check_resumable(path: Path, identity: dict[str, Any]) -> None:
     stored = header["identity"]
     # A model may have moved, as a bundled one does when an upgrade replaces it: its weights count.
     compared = [key for key in stored if f"the weights of {key}" not in stored]
-    changed = [key for key in compared if identity.get(key) != stored[key]]
+    changed = [key for key in compared if identity.get(key) != stored[key] and key not in FREE]
     if changed:
         raise CijieError(
             f"{path} is from a run that differs in {', '.join(changed)}: {_START_AGAIN}"
@@ -50,6 +51,7 @@ def save_checkpoint(
     progress: Progress,
     model: nn.Module,
     optimizer: torch.optim.Optimizer,
+    scaler: torch.GradScaler | None,
 ) -> None:
     tensors = {f"model/{name}": value for name, value in model.state_dict().items()}
     tensors |= {f"best/{name}": value for name, value in progress.best_weights.items()}
@@ -61,13 +63,16 @@ def save_checkpoint(
         "checksum": _checksum(tensors),
         "step": progress.step,
         "history": progress.history,
+        "scaler": scaler.state_dict() if scaler else {},
     }
     path.parent.mkdir(parents=True, exist_ok=True)
     with atomic_path(path) as new:
         new.write_bytes(safetensors.torch.save(tensors, {"cijie-checkpoint": json.dumps(header)}))
 
 
-def load_checkpoint(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer) -> Progress:
+def load_checkpoint(
+    path: Path, model: nn.Module, optimizer: torch.optim.Optimizer, scaler: torch.GradScaler | None
+) -> Progress:
     header = _read_header(path)
     parts: dict[str, dict[str, Tensor]] = {"model": {}, "best": {}, "optimizer": {}}
     tensors = safetensors.torch.load(path.read_bytes())
@@ -91,6 +96,9 @@ def load_checkpoint(path: Path, model: nn.Module, optimizer: torch.optim.Optimiz
         index, _, name = key.partition("/")
         state.setdefault(int(index), {})[name] = value
     optimizer.load_state_dict({**optimizer.state_dict(), "state": state})
+    # Only a run in float16 has a scaler, and it may resume on a GPU of another kind.
+    if scaler and header.get("scaler"):
+        scaler.load_state_dict(header["scaler"])
     return Progress(header["step"], header["history"], parts["best"])
 
 

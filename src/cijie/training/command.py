@@ -1,21 +1,32 @@
 """What `cijie train` does with its arguments."""
 
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
-from statistics import fmean
+from typing import Any
 
-from cijie.corpus import find_corpora
+from cijie.corpus import read_sentences
 from cijie.errors import CijieError
 from cijie.models.store import find_model, read_config
-from cijie.training.analysers import analyser_settings, train_analyser
-from cijie.training.bert.helper import read_helper
-from cijie.training.card import describe_data
-from cijie.training.data import read_data
-from cijie.training.identity import model_checksums
-from cijie.training.named_corpus import all_train_lines, corpora_of
-from cijie.training.recipe import BertRecipe, load_recipe, to_toml
-from cijie.training.run import train_model
-from cijie.training.window.mending import MAX_MENDED_LINES, describe_mending
+from cijie.training.recipe import Recipe, load_recipe, to_toml
+from cijie.training.run import describe_data, train_model
+from cijie.training.sources import Sources
+from cijie.training.task import Architecture
+
+MAX_MENDED_LINES = 1000
+# By name, since transformers and SciPy take seconds to load.
+_ARCHITECTURES = {
+    "window": "WindowArchitecture",
+    "bert": "BertArchitecture",
+    "tagger": "TaggerArchitecture",
+    "keywords": "KeywordArchitecture",
+}
+
+
+def architecture_for(recipe: Recipe, sources: Sources) -> Architecture[Any]:
+    module = import_module(f"cijie.training.{recipe.architecture}.architecture")
+    made: Architecture[Any] = getattr(module, _ARCHITECTURES[recipe.architecture])(recipe, sources)
+    return made
 
 
 def train(
@@ -27,40 +38,33 @@ def train(
     criterion: str | None = None,
     overrides: Sequence[str] = (),
     dry_run: bool = False,
+    rescore: bool = False,
     encoding: str = "utf-8",
     corpus_format: str = "auto",
 ) -> None:
-    if recipe and (plain := analyser_settings(recipe, overrides)):
-        if start or criterion:
-            raise CijieError(f"the recipe {recipe} starts afresh: leave out --from and --criterion")
-        return train_analyser(plain, corpora, None if dry_run else out, encoding, corpus_format)
-    recipe = recipe or _recipe_to_go_on(start, corpora, encoding, corpus_format)
+    def sources_for(recipe: Recipe) -> Sources:
+        return Sources(corpora, recipe, encoding, corpus_format, criterion)
+
+    if not recipe:
+        if not start:
+            raise CijieError("name a --recipe to train a new model, or a model to go on --from")
+        recipe = _recipe_to_go_on(start, sources_for(load_recipe("mend", start=start)))
     settings = load_recipe(recipe, overrides, start=start)
-    found = corpora_of(settings, corpora, encoding, corpus_format)
-    if criterion is not None:
-        if len(found) > 1 or not criterion.strip():
-            raise CijieError(
-                f"--criterion names one corpus, and {corpora} holds {', '.join(found)}"
-            )
-        found = {criterion.strip().lower(): corpus for corpus in found.values()}
+    architecture = architecture_for(settings, sources_for(settings))
+    if rescore and list(architecture.sources.models)[:1] != ["bert.encoder"]:
+        raise CijieError("--rescore needs a recipe whose bert.encoder is a cijie model")
     if dry_run or out is None:
-        data = read_data(found, corpora, settings, encoding)
-        model_checksums(settings)  # Fails on a model that is missing.
-        if isinstance(settings, BertRecipe) and settings.bert.helper and not settings.start.model:
-            read_helper(settings.bert.helper, data)
-        print(f"{to_toml(settings)}\n\n{describe_data(data)}")
-    elif outcome := train_model(settings, found, corpora, out, encoding):
-        mean = fmean(scored.f1 or 0 for scored in outcome.dev.values())
-        summary = f"Its mean dev F1 is {mean:.2f}."
-        if settings.start.mend:
-            summary = describe_mending(out, all_train_lines(*found.values()))
-        print(f"Wrote the model to {out}. {summary}")
+        print(f"{to_toml(settings)}\n\n{describe_data(architecture)}")
+    elif outcome := train_model(architecture, out, rescore):
+        print(f"Wrote the model to {out}. {architecture.summary(out, outcome.dev)}".rstrip())
 
 
-def _recipe_to_go_on(start: str | None, root: Path, encoding: str, corpus_format: str) -> str:
-    if not start:
-        raise CijieError("name a --recipe to train a new model, or a model to go on --from")
-    if read_config(find_model(start))["architecture"] == "bert":
-        return "adapt-bert"
-    first, *others = find_corpora(root, encoding=encoding, format=corpus_format).values()
-    return "adapt" if others or len(all_train_lines(first)) > MAX_MENDED_LINES else "mend"
+def _recipe_to_go_on(start: str, sources: Sources) -> str:
+    bert = read_config(find_model(start)).get("bert")
+    first, *others = sources.corpora
+    can_mend = (
+        not others and "dev" not in sources.corpora[first] and (not bert or bert.get("has_helper"))
+    )
+    if can_mend and len(sources.splits(first, read_sentences)["train"]) <= MAX_MENDED_LINES:
+        return "mend"
+    return "adapt-bert" if bert else "adapt"

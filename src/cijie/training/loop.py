@@ -8,6 +8,7 @@ import math
 import sys
 import time
 from collections.abc import Callable, Mapping
+from datetime import timedelta
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -15,7 +16,7 @@ from typing import Any
 import numpy as np
 import torch
 from accelerate import Accelerator
-from accelerate.utils import DistributedDataParallelKwargs, send_to_device
+from accelerate.utils import DistributedDataParallelKwargs, InitProcessGroupKwargs, send_to_device
 from tqdm import tqdm
 
 from cijie.errors import CijieError
@@ -23,13 +24,14 @@ from cijie.training.checkpoint import Progress, load_checkpoint, save_checkpoint
 from cijie.training.recipe import Recipe
 from cijie.training.task import Task
 
+_STARTED_AT = time.monotonic()
+
 
 def choose_precision(recipe: Recipe) -> str:
     """What this machine trains in. Emulated bfloat16 is several times slower than float32."""
     if torch.cuda.is_available():
         return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
-    # Older releases have no public way to ask, and so train in float32.
-    features: Mapping[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
+    features = torch.cpu.get_capabilities()
     return "bf16" if recipe.optimizer.cpu_bfloat16 and is_bfloat16_quick(features) else "fp32"
 
 
@@ -40,8 +42,14 @@ def is_bfloat16_quick(features: Mapping[str, Any]) -> bool:
 
 def make_accelerator(recipe: Recipe) -> Accelerator:
     precision = choose_precision(recipe)
-    # A recipe that drops an auxiliary loss leaves that loss's layer unused.
-    handlers = [DistributedDataParallelKwargs(find_unused_parameters=True)]
+    # cuDNN's attention builds a plan for each shape of batch, and ours have hundreds.
+    torch.backends.cuda.enable_cudnn_sdp(False)
+    handlers = [
+        # A recipe that drops an auxiliary loss leaves that loss's layer unused.
+        DistributedDataParallelKwargs(find_unused_parameters=True),
+        # The others wait while the main process labels or scores. NCCL would allow ten minutes.
+        InitProcessGroupKwargs(timeout=timedelta(hours=12)),
+    ]
     return Accelerator(
         cpu=not torch.cuda.is_available(),
         mixed_precision="no" if precision == "fp32" else precision,
@@ -76,7 +84,7 @@ def run_loop(
     model, optimizer = accelerator.prepare(task.model.train(), optimizer)
     progress = Progress()
     if checkpoint.exists():
-        progress = load_checkpoint(checkpoint, task.model, optimizer)
+        progress = load_checkpoint(checkpoint, task.model, optimizer, accelerator.scaler)
 
     n_processes, is_main = accelerator.num_processes, accelerator.is_main_process
     batches_per_step = settings.accumulation_steps * n_processes
@@ -121,13 +129,31 @@ def run_loop(
         is_evaluated = progress.step in evaluated_steps
         if is_main and is_evaluated:
             bar.write(_record(progress, evaluate(), task.model), file=sys.stderr)
-        if is_main and (is_evaluated or time.monotonic() - saved_at >= recipe.checkpoint_seconds):
-            save_checkpoint(checkpoint, identity, progress, task.model, optimizer)
+        stops = progress.step < n_steps and _is_out_of_time(recipe.max_seconds, accelerator)
+        is_due = time.monotonic() - saved_at >= recipe.checkpoint_seconds
+        if is_main and (is_evaluated or is_due or stops):
+            save_checkpoint(
+                checkpoint, identity, progress, task.model, optimizer, accelerator.scaler
+            )
             saved_at = time.monotonic()
+        if stops:
+            bar.close()
+            accelerator.wait_for_everyone()  # torchrun kills them all when the first one exits.
+            raise CijieError(
+                f"stopped at step {progress.step} of {n_steps}, after max_seconds: "
+                "run the same command to go on"
+            )
     bar.close()
     if is_main:
         task.model.load_state_dict(progress.best_weights)
     return progress
+
+
+def _is_out_of_time(max_seconds: float, accelerator: Accelerator) -> bool:
+    """By any process's clock, so that all stop at the same step."""
+    if max_seconds and time.monotonic() - _STARTED_AT >= max_seconds:
+        accelerator.set_trigger()
+    return bool(max_seconds and accelerator.check_trigger())
 
 
 def _record(progress: Progress, f1: dict[str, float], model: torch.nn.Module) -> str:
@@ -138,4 +164,4 @@ def _record(progress: Progress, f1: dict[str, float], model: torch.nn.Module) ->
         progress.best_weights = {name: w.cpu().clone() for name, w in model.state_dict().items()}
     scores = " ".join(f"{name} {value:.2f}" for name, value in f1.items())
     best = " (best)" if progress.best is evaluation else ""
-    return f"step {progress.step}: dev F1 {evaluation['mean_f1']:.2f}{best}  {scores}"
+    return f"step {progress.step}: dev {evaluation['mean_f1']:.2f}{best}  {scores}"

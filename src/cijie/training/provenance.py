@@ -5,10 +5,18 @@ import tomllib
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cijie.models.store import find_model, is_model, read_config
-from cijie.training.recipe import Bert, BertRecipe, Recipe, WindowRecipe
+from cijie.models.store import is_model
+from cijie.training.recipe import Bert, Recipe
 
 _CREDITS = Path(__file__).with_name("credits.toml")
+_MODEL_SETTINGS = (
+    "start.model",
+    "bert.encoder",
+    "bert.helper",
+    "teacher.model",
+    "teacher.student",
+    "teacher.tagger",
+)
 
 
 class Credit(NamedTuple):
@@ -19,28 +27,19 @@ class Credit(NamedTuple):
 
 
 def models_read(recipe: Recipe) -> dict[str, str]:
-    """The cijie models that a run reads, by the setting that names each."""
-    models = {"start.model": recipe.start.model}
-    if isinstance(recipe, BertRecipe):
-        models["bert.helper"] = recipe.bert.helper
-        models["bert.encoder"] = recipe.bert.encoder if is_model(recipe.bert.encoder) else ""
-    elif isinstance(recipe, WindowRecipe) and recipe.teacher:
-        models["teacher.model"] = recipe.teacher.model
-        models["teacher.student"] = recipe.teacher.student
-        models["teacher.tagger"] = recipe.teacher.tagger
-    return {setting: model for setting, model in models.items() if model}
+    """The cijie models that a run learns from, by the setting that names each."""
+    settings = recipe.flat()
+    named = {key: settings[key] for key in _MODEL_SETTINGS if settings.get(key)}
+    return {key: model for key, model in named.items() if key != "bert.encoder" or is_model(model)}
 
 
-def all_inputs(recipe: Recipe, files: list[str]) -> list[str]:
-    """`files`, and all that went into the models which the run read."""
-    inputs = set(files)
-    if recipe.data.fold_script:
-        inputs.add("OpenCC")
-    for model in models_read(recipe).values():
-        inputs.update(model_inputs(read_config(find_model(model))))
-    if (encoder := _encoder_read(recipe)) and not is_model(encoder):
+def pretrained_inputs(recipe: Recipe) -> set[str]:
+    """What a run takes from others without reading a file of the recipe's or a cijie model."""
+    settings, inputs = recipe.flat(), {"OpenCC"} if recipe.data.fold_script else set()
+    encoder = settings.get("bert.encoder") or settings.get("window.character_prior")
+    if encoder and not recipe.start.model and not is_model(encoder):
         inputs.add(Path(encoder).name if Path(encoder).exists() else encoder)
-    return sorted(inputs)
+    return inputs
 
 
 def model_inputs(config: dict[str, Any]) -> list[str]:
@@ -48,14 +47,6 @@ def model_inputs(config: dict[str, Any]) -> list[str]:
     inputs = list(config.get("inputs", [f"the model {config['name']}"]))
     # The first `accurate` kept no record, so the models that went on from it name only that.
     return [*inputs, Bert().encoder] if "the model accurate" in inputs else inputs
-
-
-def _encoder_read(recipe: Recipe) -> str:
-    if recipe.start.model:
-        return ""
-    if isinstance(recipe, BertRecipe):
-        return recipe.bert.encoder
-    return recipe.window.character_prior if isinstance(recipe, WindowRecipe) else ""
 
 
 def credits_for(inputs: list[str]) -> dict[Credit, list[str]]:

@@ -1,5 +1,7 @@
 """Recipes: every setting of a training run, read from TOML. docs/training.md lists them."""
 
+import copy
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -8,11 +10,23 @@ import tomli_w
 from pydantic import Field
 
 from cijie.errors import CijieError
+from cijie.models.store import is_model
+from cijie.models.tagger.weights import TAGGER_MAX_LAYERS, TAGGER_MAX_WIDTH
 from cijie.models.window.weights import MAX_LAYERS, MAX_WIDTH
-from cijie.training.settings import Section, find_recipe, merged, read_settings, validate
+from cijie.training.settings import Section, find_recipe, flatten, merged, read_settings, validate
 
 BUNDLED = Path(__file__).with_name("recipes")
 _DATA_SECTIONS = "corpora", "data", "lists"
+CLOCK_AND_NAME = "name", "checkpoint_seconds", "max_seconds"
+FREE = {*CLOCK_AND_NAME, "export", "data.terms", "data.max_test_lines"}
+"""Settings and sections that may change when a run resumes."""
+
+N_TAPS, N_TAGGER_CHARACTERS, COUNTERPART_WEIGHT = 4, 3000, 0.3
+CONSTANTS: dict[str, dict[str, Any]] = {
+    "window": {"n_taps": N_TAPS, "layers_per_criterion": True, "word_dropout": 0},
+    "tagger": {"n_characters": N_TAGGER_CHARACTERS, "counterpart_weight": COUNTERPART_WEIGHT},
+}
+"""Stored recipes, checkpoints and results name these as settings."""
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[int, Field(ge=1)]
@@ -71,11 +85,8 @@ class Optimizer(Section):
 class Window(Section):
     width: int = Field(default=32, ge=16, le=MAX_WIDTH, multiple_of=16)
     n_layers: int = Field(default=2, ge=1, le=MAX_LAYERS)
-    n_taps: Literal[2, 4] = 4
-    layers_per_criterion: bool = True
     n_bigrams: Count = 120_000
     bigram_dropout: Share = 0.15
-    word_dropout: Share = 0.0
     dropout: Annotated[float, Field(ge=0, lt=1)] = 0.0
     size_exponent: Share = 0.75
     character_prior: str = ""
@@ -125,35 +136,94 @@ class Export(Section):
     doubt_margin: NonNegative = 5
 
 
+class Tagger(Section):
+    tagsets: tuple[str, ...] = ()
+    word_list: str = ""
+    min_listed_count: int = Field(default=4, ge=0)
+    listed_characters: bool = False
+    segmenter: str = ""
+    final_particles: tuple[Annotated[str, Field(min_length=1)], ...] = ()
+    width: int = Field(default=48, ge=16, le=TAGGER_MAX_WIDTH, multiple_of=16)
+    n_layers: int = Field(default=2, ge=0, le=TAGGER_MAX_LAYERS)
+    n_words: int = Field(default=6000, ge=0, le=30_000)
+    max_rows: int = Field(default=14_000, ge=2, le=1 << 16)
+    word_dropout: Share = 0.1
+    dropout: Annotated[float, Field(ge=0, lt=1)] = 0.05
+    size_exponent: Share = 0.75
+    helper_share: Annotated[float, Field(gt=0, lt=1)] = 0.35
+
+
+class Keywords(Section):
+    segmenter: str = ""
+    tagger: str = ""
+    documents: str = ""
+    max_lines: int = Field(default=20_000, ge=0)
+    min_count: Count = 3
+    bits_per_term: int = Field(default=8, ge=1, le=32)
+    pull: Positive = 10
+    word_pull: Positive = 2
+    n_folds: int = Field(default=5, ge=2, le=20)
+
+
 class Recipe(Section):
     version: Literal[1] = 1
+    architecture: str
     name: str
     seed: int = Field(default=1, ge=0, lt=2**32)
     checkpoint_seconds: NonNegative = 120
+    max_seconds: NonNegative = 0
     start: Start = Start()
     corpora: dict[str, CorpusFiles] = Field(default_factory=dict)
     data: Data = Data()
     lists: Lists = Lists()
     optimizer: Optimizer = Optimizer()
 
+    def flat(self) -> dict[str, Any]:
+        """Each setting under its dotted name, with the constants that stored runs name too."""
+        settings = self.model_dump(mode="json")
+        return flatten(
+            merged({key: CONSTANTS[key] for key in CONSTANTS if key in settings}, settings)
+        )
+
+    def shaping_settings(self) -> dict[str, Any]:
+        """Those that must not change when a run resumes."""
+        settings = self.flat()
+        shaping = {k: v for k, v in settings.items() if not {k, k.partition(".")[0]} & FREE}
+        if "bert.encoder" in settings and is_model(settings["bert.encoder"]):
+            # It decides whether the weights are rounded while they train.
+            shaping["export.weight_bits"] = settings["export.weight_bits"]
+        return shaping
+
 
 class WindowRecipe(Recipe):
-    architecture: Literal["window"]
     window: Window = Window()
     teacher: Teacher | None = None
 
 
 class BertRecipe(Recipe):
-    architecture: Literal["bert"]
     bert: Bert = Bert()
     objective: Objective = Objective()
     export: Export = Export()
 
 
-AnyRecipe = WindowRecipe | BertRecipe
+class TaggerRecipe(Recipe):
+    tagger: Tagger = Tagger()
 
 
-def load_recipe(name: str, overrides: Sequence[str] = (), *, start: str | None = None) -> AnyRecipe:
+class KeywordRecipe(Recipe):
+    keywords: Keywords = Keywords()
+
+
+_SCHEMAS: dict[str, type[Recipe]] = {
+    "window": WindowRecipe,
+    "bert": BertRecipe,
+    "tagger": TaggerRecipe,
+    "keywords": KeywordRecipe,
+}
+SEGMENTERS = "window", "bert"
+
+
+def load_recipe(name: str, overrides: Sequence[str] = (), *, start: str | None = None) -> Any:
     """A bundled recipe or a TOML file, with `section.key=value` overrides and a model to adapt."""
     settings = read_settings(find_recipe(name, BUNDLED), overrides)
     if "arms" in settings:
@@ -166,20 +236,32 @@ def load_recipe(name: str, overrides: Sequence[str] = (), *, start: str | None =
     return make_recipe(settings, name)
 
 
-def make_recipe(settings: dict[str, Any], name: str) -> AnyRecipe:
+def make_recipe(settings: dict[str, Any], name: str) -> Recipe:
     """`name` is what an error calls the recipe."""
-    if settings.get("architecture") == "bert":
-        return validate(BertRecipe, settings, name)
-    if settings.get("architecture") != "window":
-        raise CijieError(f'recipe {name}: architecture must be "window" or "bert"')
-    recipe = validate(WindowRecipe, settings, name)
-    if recipe.start.model and recipe.teacher:
+    if not (schema := _SCHEMAS.get(str(settings.get("architecture")))):
+        raise CijieError(f"recipe {name}: architecture must be one of {', '.join(_SCHEMAS)}")
+    recipe = validate(schema, _without_constants(settings, name), name)
+    start, flat = recipe.start, recipe.flat()
+    if start != Start() and recipe.architecture not in SEGMENTERS:
+        raise CijieError(f"the recipe {name} starts afresh: leave out --from and [start]")
+    if start.mend and (not start.model or recipe.architecture != "window"):
+        raise CijieError("start.mend is for the recipe mend, with a model to go on --from")
+    if start.model and "teacher.model" in flat:
         raise CijieError(
             f"recipe {name} has a teacher: to go on from a model, use the recipe adapt"
         )
-    if recipe.start.model and recipe.window.character_prior:
+    if start.model and flat.get("window.character_prior"):
         raise CijieError("window.character_prior is only for a new model: leave it or --from out")
     return recipe
+
+
+def _without_constants(settings: dict[str, Any], name: str) -> dict[str, Any]:
+    settings, flat = copy.deepcopy(settings), flatten(settings)
+    for key, constant in flatten(CONSTANTS).items():
+        section, _, setting = key.partition(".")
+        if key in flat and settings[section].pop(setting) != constant:
+            warnings.warn(f"recipe {name}: {key} is now always {constant}", stacklevel=1)
+    return settings
 
 
 def to_toml(recipe: Recipe) -> str:

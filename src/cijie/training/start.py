@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 
 from cijie.corpus import score
 from cijie.errors import CijieError
+from cijie.models.bert.weights import BY_CRITERION
 from cijie.models.store import StoredModel, find_model, read_model
 from cijie.segmenter import Segmenter
-from cijie.training.data import MAX_CRITERIA, Sentences, TrainingData, thin
+from cijie.training.data import MAX_CRITERIA, Sentences, TrainingData
 from cijie.training.recipe import Start
+from cijie.training.sources import thin
 
 _RANKING_LINES = 100
 
@@ -45,6 +47,16 @@ class Origin:
         rows[: len(stored)] = stored
         rows[self.targets] = trained
         return rows
+
+    def bert_arrays(self, trained: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+        """The stored BERT. A criterion's rows that were not trained are those it started with."""
+        arrays = {n: t.numpy() for n, t in self.stored.tensors.items() if n.startswith("bert.")}
+        for name in BY_CRITERION:
+            if (stored := arrays.get(f"bert.{name}")) is not None:
+                arrays[f"bert.{name}"] = self.merged(
+                    stored, trained.get(name, stored[self.sources])
+                )
+        return arrays
 
 
 def find_origin(start: Start, data: TrainingData) -> Origin:

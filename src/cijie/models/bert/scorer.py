@@ -5,10 +5,10 @@ about the clauses that the helper doubts, and the two scores are added.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,7 @@ from cijie.models.bert.weights import (
     POSITIONS,
     SEP_ID,
     TOKEN_TYPES,
+    BertWeights,
     read_bert_weights,
 )
 from cijie.models.store import StoredModel
@@ -35,6 +36,11 @@ from cijie.text.units import SPACE, Units, find_units
 
 # Larger batches are no quicker, and work can be cancelled only between two.
 _BATCH_TOKENS = 256
+
+
+class Encoder(Protocol):
+    def run(self, *, embeddings: NDArray[np.float32]) -> NDArray[np.float32]:
+        """BMES logits, from the summed embeddings of [window, token]."""
 
 
 @dataclass(frozen=True)
@@ -52,12 +58,17 @@ class _Window(NamedTuple):
 
 
 class BertScorer:
-    def __init__(self, stored: StoredModel) -> None:
+    def __init__(
+        self,
+        stored: StoredModel,
+        make_session: Callable[[BertWeights], Encoder] = make_session,
+        batch_tokens: int = _BATCH_TOKENS,
+    ) -> None:
         weights = read_bert_weights(stored)
         self._settings, self._floats = weights.settings, weights.floats
         self._characters = weights.matrices[CHARACTERS]
         self._ids = id_table(weights.vocabulary)
-        self._session = make_session(weights)
+        self._session, self._batch_tokens = make_session(weights), batch_tokens
         if self._settings.has_helper:
             helper = read_window_weights(stored)
             self._helper = engine.window_net(stored)
@@ -76,7 +87,7 @@ class BertScorer:
             for window in self._windows(line):
                 by_length[window.end - window.start].append(window)
         for length, group in by_length.items():
-            size = max(_BATCH_TOKENS // (length + N_SPECIAL_TOKENS), 1)
+            size = max(self._batch_tokens // (length + N_SPECIAL_TOKENS), 1)
             for first in range(0, len(group), size):
                 stop_if_cancelled()
                 self._answer(group[first : first + size], criterion)

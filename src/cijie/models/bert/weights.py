@@ -20,6 +20,7 @@ PADDING_ID, CLS_ID, SEP_ID = 0, 2, 3
 N_SPECIAL_TOKENS = 3
 """[CLS] and the criterion's token come before the text, and [SEP] after it."""
 TAGS = "BMES"
+BY_CRITERION = ("criterion_tokens", "criterion_rows", "classifier.weight", "classifier.bias")
 CHARACTERS = "encoder.embeddings.word_embeddings.weight"
 POSITIONS = "encoder.embeddings.position_embeddings.weight"
 TOKEN_TYPES = "encoder.embeddings.token_type_embeddings.weight"

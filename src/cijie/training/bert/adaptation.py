@@ -4,11 +4,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 from cijie.errors import CijieError
-from cijie.models.bert.weights import read_bert_weights
+from cijie.models.bert.weights import BY_CRITERION, read_bert_weights
 from cijie.models.window.weights import read_window_weights
 from cijie.training.bert import storage
 from cijie.training.bert.helper import adapted_helper
-from cijie.training.bert.net import BertNet
+from cijie.training.bert.net import make_net
 from cijie.training.bert.task import SpanTask
 from cijie.training.data import TrainingData
 from cijie.training.recipe import BertRecipe
@@ -29,7 +29,7 @@ class BertAdaptation(SpanTask):
         self._settings = settings = weights.settings
         encoder = storage.empty_encoder(weights)
         n_banks = read_window_weights(origin.stored).n_banks if settings.has_helper else 0
-        net = BertNet(encoder, len(data.criteria), recipe.objective, n_banks=n_banks)
+        net = make_net(encoder, len(data.criteria), recipe.objective, n_banks=n_banks)
         storage.restore(net, list(origin.like.values()), weights, origin.criteria)
         for name, parameter in net.named_parameters():
             parameter.requires_grad_(name.startswith("criterion_"))
@@ -45,12 +45,9 @@ class BertAdaptation(SpanTask):
         )
 
     def export(self, *, hide_dev_words: bool) -> Exported:
-        tensors = self._origin.stored.tensors
-        arrays = {name: t.numpy() for name, t in tensors.items() if name.startswith("bert.")}
-        for name, trained in self._net.state_dict().items():
-            if name in storage.BY_CRITERION:
-                key = f"bert.{name}"
-                arrays[key] = self._origin.merged(arrays[key], trained.cpu().numpy())
+        state = self._net.state_dict()
+        trained = {name: state[name].cpu().numpy() for name in BY_CRITERION if name in state}
+        arrays = self._origin.bert_arrays(trained)
         if self._helper:
             arrays |= self._helper.arrays(hide_dev_words=hide_dev_words)
         return Exported({"bert": asdict(self._settings)}, arrays)

@@ -16,14 +16,11 @@ from cijie.training.recipe import Objective
 class Batch(NamedTuple):
     ids: Tensor  # [sentence, unit]: the units, then [SEP], then padding
     criteria: Tensor  # [sentence]
-    word_features: Tensor | None  # [sentence, unit, feature], for a model with a helper
+    word_features: Tensor | None = None  # [sentence, unit, feature], for `LexiconBertNet`
 
 
 class BertNet(nn.Module):
-    def __init__(
-        self, encoder: BertModel, n_criteria: int, objective: Objective, *, n_banks: int
-    ) -> None:
-        """`n_banks` are those of the helper's lexicon, or 0 without a helper."""
+    def __init__(self, encoder: BertModel, n_criteria: int, objective: Objective) -> None:
         super().__init__()
         width = encoder.config.hidden_size
         self.objective = objective
@@ -31,22 +28,17 @@ class BertNet(nn.Module):
         self.criterion_tokens = nn.Parameter(0.02 * torch.randn(n_criteria, width))
         self.decoder = nn.Linear(width, len(TAGS))
         self.classifier = nn.Linear(width, n_criteria)
-        if n_banks:
-            # Zero, so that training starts from the encoder as it was pre-trained.
-            self.word_rows = nn.Parameter(torch.zeros(n_word_features(n_banks), width))
-            self.criterion_rows = nn.Parameter(torch.zeros(n_criteria, width))
+
+    def embed(self, ids: Tensor, batch: Batch) -> Tensor:
+        tokens: Tensor = self.encoder.get_input_embeddings()(ids)
+        return tokens
 
     def encode(self, batch: Batch) -> Tensor:
         """Equation 1: the hidden vectors of [CLS] [criterion] units [SEP]."""
         ids = functional.pad(batch.ids, (2, 0), value=CLS_ID)
-        tokens = self.encoder.get_input_embeddings()(ids)
-        criterion, text = self.criterion_tokens.index_select(0, batch.criteria), tokens[:, 2:]
-        if batch.word_features is not None:
-            # A token is a unit if another token follows it: that leaves out [SEP] and padding.
-            is_unit = batch.ids[:, 1:, None] != PADDING_ID
-            rows = self.criterion_rows.index_select(0, batch.criteria)[:, None] * is_unit
-            text = text + functional.pad(batch.word_features @ self.word_rows + rows, (0, 0, 0, 1))
-        embeddings = torch.cat([tokens[:, :1], criterion[:, None], text], dim=1)
+        tokens = self.embed(ids, batch)
+        criterion = self.criterion_tokens.index_select(0, batch.criteria)[:, None]
+        embeddings = torch.cat([tokens[:, :1], criterion, tokens[:, 2:]], dim=1)
         output = self.encoder(inputs_embeds=embeddings, attention_mask=ids != PADDING_ID)
         hidden: Tensor = output.last_hidden_state
         return hidden
@@ -59,8 +51,7 @@ class BertNet(nn.Module):
             n_again = 0
         # Each row draws its own mask, so one call on a batch with repeats makes both passes.
         rows = torch.arange(size + n_again, device=batch.ids.device) % size
-        features = None if batch.word_features is None else batch.word_features[rows]
-        hidden = self.encode(Batch(batch.ids[rows], batch.criteria[rows], features))
+        hidden = self.encode(Batch(*(part[rows] for part in batch if part is not None)))
         return hidden[:size], hidden[size:, 0]
 
     def forward(self, batch: Batch, tags: Tensor) -> Tensor:
@@ -75,3 +66,31 @@ class BertNet(nn.Module):
                 objectives.sentence_loss(second_pass.float(), hidden[:, 0], objective),
                 objective,
             )
+
+
+class LexiconBertNet(BertNet):
+    """Not in the paper: each unit also reads which of a helper's known words it lies in."""
+
+    def __init__(
+        self, encoder: BertModel, n_criteria: int, objective: Objective, n_banks: int
+    ) -> None:
+        super().__init__(encoder, n_criteria, objective)
+        width = encoder.config.hidden_size
+        # Zero, so that training starts from the encoder as it was pre-trained.
+        self.word_rows = nn.Parameter(torch.zeros(n_word_features(n_banks), width))
+        self.criterion_rows = nn.Parameter(torch.zeros(n_criteria, width))
+
+    def embed(self, ids: Tensor, batch: Batch) -> Tensor:
+        assert batch.word_features is not None
+        # A token is a unit if another token follows it: that leaves out [SEP] and padding.
+        is_unit = batch.ids[:, 1:, None] != PADDING_ID
+        rows = self.criterion_rows.index_select(0, batch.criteria)[:, None] * is_unit
+        added = batch.word_features @ self.word_rows + rows
+        return super().embed(ids, batch) + functional.pad(added, (0, 0, 2, 1))
+
+
+def make_net(encoder: BertModel, n_criteria: int, objective: Objective, *, n_banks: int) -> BertNet:
+    """`n_banks` are those of the helper's lexicon, or 0 without a helper."""
+    if n_banks:
+        return LexiconBertNet(encoder, n_criteria, objective, n_banks)
+    return BertNet(encoder, n_criteria, objective)

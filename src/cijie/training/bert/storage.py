@@ -10,6 +10,7 @@ from transformers import BertConfig, BertModel
 
 from cijie.models.bert.quantization import quantize
 from cijie.models.bert.weights import (
+    BY_CRITERION,
     CHARACTERS,
     N_SPECIAL_TOKENS,
     BertSettings,
@@ -18,8 +19,6 @@ from cijie.models.bert.weights import (
 )
 from cijie.training.bert.net import BertNet
 from cijie.training.bert.rounding import keep_rounded, rounded_matrix
-
-BY_CRITERION = ("criterion_tokens", "criterion_rows", "classifier.weight", "classifier.bias")
 
 
 def to_arrays(net: BertNet, settings: BertSettings) -> dict[str, NDArray[Any]]:

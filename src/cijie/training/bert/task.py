@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import nn
 
 from cijie.errors import CijieError
 from cijie.models.bert.inputs import word_features
@@ -21,19 +20,19 @@ from cijie.training.bert import examples as bert_examples
 from cijie.training.bert import storage
 from cijie.training.bert.encoder import load_encoder
 from cijie.training.bert.helper import Helper, load_helper, read_helper
-from cijie.training.bert.net import Batch, BertNet
+from cijie.training.bert.net import Batch, BertNet, make_net
 from cijie.training.bert.objectives import NO_TAG
 from cijie.training.data import TrainingData
 from cijie.training.recipe import BertRecipe
 from cijie.training.stream import Stream, bounds, make_stream
-from cijie.training.task import Exported
+from cijie.training.task import Exported, Task
 
 _POOL_BATCHES = 64
 # Indexed by whether a word starts at the unit, and whether one starts after it.
 _TAG_OF = np.array([[TAGS.index(tag) for tag in row] for row in ("ME", "BS")])
 
 
-class SpanTask:
+class SpanTask(Task):
     """An example is a span of the joined streams, and its criterion."""
 
     def __init__(
@@ -46,7 +45,7 @@ class SpanTask:
         make_helper: Callable[[list[Stream]], Helper | None],
     ) -> None:
         self._recipe, self._net, self._max_units = recipe, net, max_units
-        self.model: nn.Module = net
+        self.model = net
         streams = [make_stream(train, recipe.data.bare_line_share) for train in data.train.values()]
         self._helper = make_helper(streams)
         self._ids = id_table(vocabulary)[np.concatenate([s.symbols for s in streams])]
@@ -119,14 +118,15 @@ class SpanTask:
         features = None
         if self._helper:
             matches = self._helper.lexicon.matches(starts, ends, criteria)
-            features = torch.from_numpy(word_features(*matches, sizes, len(self._net.word_rows)))
+            n_features = len(self._net.get_parameter("word_rows"))
+            features = torch.from_numpy(word_features(*matches, sizes, n_features))
         return Batch(torch.from_numpy(ids), torch.tensor(criteria), features), torch.tensor(tags)
 
 
 class BertTask(SpanTask):
     def __init__(self, recipe: BertRecipe, data: TrainingData) -> None:
         settings = recipe.bert
-        net, self._vocabulary = _make_net(recipe, data)
+        net, self._vocabulary = _starting_net(recipe, data)
         net.encoder.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
         self._settings = _stored_settings(recipe, net)
         super().__init__(
@@ -149,13 +149,13 @@ class BertTask(SpanTask):
         return Exported({"bert": asdict(self._settings)}, arrays)
 
 
-def _make_net(recipe: BertRecipe, data: TrainingData) -> tuple[BertNet, Any]:
+def _starting_net(recipe: BertRecipe, data: TrainingData) -> tuple[BertNet, Any]:
     """The net and its vocabulary, from a pre-trained encoder or from a cijie model."""
     settings, criteria = recipe.bert, data.criteria
     n_banks = read_helper(settings.helper, data).n_banks if settings.helper else 0
     if not is_model(settings.encoder):
         encoder, vocabulary = load_encoder(settings, recipe.data.fold_script)
-        return BertNet(encoder, len(criteria), recipe.objective, n_banks=n_banks), vocabulary
+        return make_net(encoder, len(criteria), recipe.objective, n_banks=n_banks), vocabulary
     stored = read_model(find_model(settings.encoder))
     if stored.config["architecture"] != "bert":
         raise CijieError(f"bert.encoder: {settings.encoder} is not a BERT model")
@@ -166,7 +166,7 @@ def _make_net(recipe: BertRecipe, data: TrainingData) -> tuple[BertNet, Any]:
             f"{settings.encoder} needs bert.n_layers = {size[0]} and bert.max_units = {size[1]}"
         )
     encoder = storage.empty_encoder(weights)
-    net = BertNet(encoder, len(criteria), recipe.objective, n_banks=n_banks)
+    net = make_net(encoder, len(criteria), recipe.objective, n_banks=n_banks)
     storage.restore(net, criteria, weights, list(stored.config["criteria"]))
     if recipe.export.weight_bits == weights.settings.weight_bits:
         storage.train_as_stored(net, weights)

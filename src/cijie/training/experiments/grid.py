@@ -9,6 +9,8 @@ from typing import Any
 
 from cijie.errors import CijieError
 from cijie.files import atomic_path
+from cijie.training.command import architecture_for
+from cijie.training.experiments.checksums import files_checksum, input_checksums
 from cijie.training.experiments.plan import Experiment, Run, load_experiment
 from cijie.training.experiments.plot import write_plot
 from cijie.training.experiments.report import make_tables
@@ -22,12 +24,11 @@ from cijie.training.experiments.results import (
     resume_results,
     write_results,
 )
-from cijie.training.identity import files_checksum, input_checksums
 from cijie.training.loop import choose_precision
 from cijie.training.markdown import table
-from cijie.training.named_corpus import AnyCorpus, NamedCorpus, corpora_of
 from cijie.training.run import WORK_FOLDER, train_model
 from cijie.training.settings import flatten
+from cijie.training.sources import Sources
 
 RESULTS_FILE, TABLES_FILE, PLOT_FILE = "results.json", "results.md", "differences.png"
 
@@ -45,13 +46,13 @@ def run_experiment(
     if os.environ.get("WORLD_SIZE", "1") != "1":
         raise CijieError("an experiment runs in one process: start it without torchrun")
     experiment, runs = load_experiment(recipe, overrides)
-    found = corpora_of(runs[0].recipe, corpora, encoding, corpus_format)
-    if lacking := [name for name, corpus in found.items() if not corpus.has("test")]:
+    found = Sources(corpora, runs[0].recipe, encoding, corpus_format).corpora
+    if lacking := [name for name, corpus in found.items() if not corpus.get("test")]:
         raise CijieError(f"an experiment reports on test, and {lacking[0]} has no test file")
     path = out / RESULTS_FILE
     if not path.exists() and (taken := [n for n in (TABLES_FILE, PLOT_FILE) if (out / n).exists()]):
         raise CijieError(f"the results would overwrite {out / taken[0]}: choose another --out")
-    files = ((name, file) for name, c in found.items() for file in _files_of(c))
+    files = ((name, file) for name, c in found.items() for split in sorted(c) for file in c[split])
     precision = choose_precision(runs[0].recipe)
     results = resume_results(path, files_checksum(files), precision, runs)
     for run in {run.arm: run for run in runs}.values():
@@ -73,14 +74,15 @@ def run_experiment(
         inputs = input_checksums(run.recipe, corpora)
         check_inputs(path, results, inputs)
         folder = out / MODELS_FOLDER / run.name
-        outcome = train_model(run.recipe, found, corpora, folder, encoding)
+        sources = Sources(corpora, run.recipe, encoding, corpus_format)
+        outcome = train_model(architecture_for(run.recipe, sources), folder)
         assert outcome  # Only a second process gets none.
         results.runs.append(
             Result(
                 arm=run.arm,
                 seed=run.seed,
                 n_steps=outcome.n_steps,
-                scores={n: {m: getattr(s, m) for m in MEASURES} for n, s in outcome.test.items()},
+                scores={n: {m: s[m] for m in MEASURES} for n, s in outcome.test.items()},
                 recipe=run.recipe.model_dump(mode="json"),
                 inputs_crc32=inputs,
             )
@@ -90,12 +92,6 @@ def run_experiment(
         shutil.rmtree(folder / WORK_FOLDER)
         _report(out, experiment, runs, results)
     print(f"\n{_report(out, experiment, runs, results)}\nWrote the results to {out}.")
-
-
-def _files_of(corpus: AnyCorpus) -> list[Path]:
-    if isinstance(corpus, NamedCorpus):
-        return [path for _, paths in sorted(corpus.paths.items()) for path in paths]
-    return [path for _, path in sorted(corpus.files.items())]
 
 
 def _describe(experiment: Experiment, runs: Sequence[Run], done: set[tuple[str, int]]) -> str:

@@ -10,8 +10,8 @@ from pydantic import Field
 
 from cijie.errors import CijieError
 from cijie.training.recipe import BUNDLED as TRAINING_RECIPES
-from cijie.training.recipe import AnyRecipe, make_recipe
-from cijie.training.settings import Section, find_recipe, flatten, merged, read_settings, validate
+from cijie.training.recipe import SEGMENTERS, Recipe, make_recipe
+from cijie.training.settings import Section, find_recipe, merged, read_settings, validate
 
 BUNDLED = Path(__file__).with_name("recipes")
 MAX_RUNS = 1000
@@ -45,7 +45,7 @@ class Experiment(Section):
 class Run:
     arm: str
     seed: int
-    recipe: AnyRecipe
+    recipe: Recipe
 
     @property
     def name(self) -> str:
@@ -79,8 +79,10 @@ def load_experiment(name: str, overrides: Sequence[str] = ()) -> tuple[Experimen
         for arm in experiment.arms
         if seed in seeds[arm]
     ]
+    if any(run.recipe.architecture not in SEGMENTERS for run in runs):
+        raise CijieError(f"recipe {name}: an experiment compares segmenters")
     for setting in _SAME_IN_ALL_ARMS:
-        if len({flatten(run.recipe.model_dump())[setting] for run in runs}) > 1:
+        if len({run.recipe.flat()[setting] for run in runs}) > 1:
             raise CijieError(f"recipe {name}: all arms must have the same {setting}")
     if any(run.recipe.corpora != runs[0].recipe.corpora for run in runs):
         raise CijieError(f"recipe {name}: all arms must have the same corpora")

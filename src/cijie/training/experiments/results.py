@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from cijie.errors import CijieError
 from cijie.files import atomic_path
 from cijie.training.experiments.plan import Measure, Run
+from cijie.training.recipe import CLOCK_AND_NAME
 from cijie.training.settings import flatten
 
 MEASURES: dict[Measure, str] = {"f1": "F1", "oov_recall": "OOV recall"}
@@ -62,11 +63,11 @@ def resume_results(path: Path, corpora_crc32: int, precision: str, runs: Sequenc
                 "choose another --out"
             )
         # Only the stored keys are compared, so that a release may add settings.
-        now = flatten(recipe.model_dump(mode="json"))
+        now = recipe.flat()
         changed = {
             key for key, value in flatten(result.recipe).items() if now.get(key, ...) != value
         }
-        if changed := changed - {"name", "checkpoint_seconds"}:
+        if changed := changed - set(CLOCK_AND_NAME):
             raise CijieError(
                 f"{path} is from an experiment that differs in {', '.join(sorted(changed))}: "
                 "choose another --out"

@@ -7,31 +7,29 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
+from torch import Tensor
 
 from cijie.models.tagger.tagsets import PKU
 from cijie.models.tagger.weights import TAGGER_LENGTHS, TAGGER_PLACES, Kind
 from cijie.models.window.lookup import Indices
+from cijie.training.recipe import COUNTERPART_WEIGHT, N_TAGGER_CHARACTERS, TaggerRecipe
 from cijie.training.tagger.characters import as_runs, choose_ids
 from cijie.training.tagger.contexts import context_classes
 from cijie.training.tagger.data import TaggerData
 from cijie.training.tagger.lexicon import Lexicon, Observed
 from cijie.training.tagger.net import TaggerNet, rounded_rows
-from cijie.training.tagger.recipe import TaggerRecipe
 from cijie.training.tagger.spelling import PLACES, spell
 from cijie.training.tagger.stream import make_stream
 from cijie.training.tagger.targets import allowed_tags, choose_tags, hinted_tags, right_tags
-from cijie.training.task import Exported
+from cijie.training.task import Exported, Task
 
 ROW_WORDS = 58
 # Words are unknown more often in users' text than in another tenth of the same corpus.
 _UNKNOWN_SHARE = 0.03
 
 
-class TaggerTask:
+class TaggerTask(Task):
     """An example is a row of words, given by its start in the joined streams."""
-
-    model: nn.Module
 
     def __init__(self, recipe: TaggerRecipe, data: TaggerData) -> None:
         self._recipe, self._data, settings = recipe, data, recipe.tagger
@@ -60,7 +58,7 @@ class TaggerTask:
 
     def _read_labels(self) -> None:
         """Number the labels of all streams, and find what each tells each head."""
-        streams, weight = self._streams, self._recipe.tagger.counterpart_weight
+        streams, weight = self._streams, COUNTERPART_WEIGHT
         firsts = np.cumsum([0, *(len(stream.labels) for stream in streams)])
         self._labels = np.concatenate([s.tags + n for s, n in zip(streams, firsts, strict=False)])
         self._right, self._weights = {}, {}
@@ -101,7 +99,7 @@ class TaggerTask:
         self._lexicon = Lexicon(keys, observed, list_tags, listed_counts, by_key, settings.n_words)
         self._list_tags = list_tags
 
-        self._n_characters = min(settings.n_characters + len(Kind), len(self._kinds))
+        self._n_characters = min(N_TAGGER_CHARACTERS + len(Kind), len(self._kinds))
         self._first_shape = self._lexicon.n_traits + TAGGER_PLACES * self._n_characters
         ids = spellings.characters[firsts]
         ids = np.where(ids < self._n_characters, ids, self._kinds[ids])
@@ -133,10 +131,12 @@ class TaggerTask:
             optimizer.min_steps * optimizer.accumulation_steps,
         )
         shares = sizes**settings.size_exponent
-        is_helper = np.array([stream.tagset not in self._data.tagsets for stream in self._streams])
-        if is_helper.any() and not is_helper.all():
-            shares[is_helper] *= settings.helper_share / shares[is_helper].sum()
-            shares[~is_helper] *= (1 - settings.helper_share) / shares[~is_helper].sum()
+        is_auxiliary = np.array(
+            [stream.tagset not in self._data.tagsets for stream in self._streams]
+        )
+        if is_auxiliary.any() and not is_auxiliary.all():
+            shares[is_auxiliary] *= settings.helper_share / shares[is_auxiliary].sum()
+            shares[~is_auxiliary] *= (1 - settings.helper_share) / shares[~is_auxiliary].sum()
         counts = random.multinomial(n_batches * optimizer.batch_size, shares / shares.sum())
         starts = []
         for first, size, count in zip(self._bounds, sizes, counts, strict=False):
@@ -176,7 +176,7 @@ class TaggerTask:
             weights = right.any(axis=1)
         return torch.from_numpy(right), torch.from_numpy(weights.astype(np.float32))
 
-    def export(self, *, hide_dev_words: bool = False) -> Exported:
+    def export(self, *, hide_dev_words: bool) -> Exported:
         """The tagger never holds a word list of dev's corpus, so it has nothing to hide."""
         tags = {name: self._tags[name] for name in self._data.tagsets}
         rows, width = self._net.float_rows(), self._width

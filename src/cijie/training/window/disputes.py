@@ -54,6 +54,6 @@ def variants(
             places += [(at, kind, at if first <= at <= end and at > span[0] else 0) for at in span]
     places += [(-1, UNLIKE, 0)] * (ROW_GAPS - len(places) % ROW_GAPS)
     units, kinds, gaps = np.array(places).T
-    logs = random.uniform(*np.log([2 + _RANK_SHIFT, n_ids + _RANK_SHIFT]), len(units))
+    logs = random.uniform(np.log(2 + _RANK_SHIFT), np.log(n_ids + _RANK_SHIFT), len(units))
     drawn = np.exp(logs).astype(np.int64) - _RANK_SHIFT
     return np.stack([np.where(units < 0, drawn, ids[units]), kinds, gaps])

@@ -18,8 +18,9 @@ from cijie.errors import CijieError
 from cijie.models.loading import load_model
 from cijie.models.store import find_model, read_model
 from cijie.models.window.lookup import Indices
-from cijie.training.data import TrainingData, thin
+from cijie.training.data import TrainingData
 from cijie.training.recipe import Teacher, WindowRecipe
+from cijie.training.sources import thin
 from cijie.training.stream import Stream, bounds, stream_of_words
 from cijie.training.window.answers import AnswerBook, Answers
 from cijie.training.window.uncertainty import Clauses

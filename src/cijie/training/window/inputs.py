@@ -92,18 +92,15 @@ class WindowInputs:
         bigrams = self._bigrams.take(gaps, mode="clip")
         has_bigram = self._has_bigram.take(gaps, mode="clip")
         row, words = self._lexicon.matches(first - MAX_WORD_UNITS, first + n_gaps, criteria)
-        is_kept = np.ones(len(row), bool)
         if noise:
             random, settings = noise
             ids[random.random(ids.shape) < _UNKNOWN_SHARE] = UNKNOWN_ID
             drop_share = np.maximum(settings.bigram_dropout, self._rarities[bigrams])
             has_bigram &= random.random(gaps.shape) >= drop_share
-            is_kept = random.random(len(row)) >= settings.word_dropout
 
         word_gaps, word_rows = words.gap_rows()
         word_gaps -= MAX_WORD_UNITS
-        row, is_kept = np.repeat(row, words.lengths + 1), np.repeat(is_kept, words.lengths + 1)
-        is_kept &= (word_gaps >= 0) & (word_gaps < n_gaps)
+        row, is_kept = np.repeat(row, words.lengths + 1), (word_gaps >= 0) & (word_gaps < n_gaps)
         taps = np.lib.stride_tricks.sliding_window_view(ids, self._n_taps, axis=1)
         return Rows(
             criteria=torch.tensor(criteria),

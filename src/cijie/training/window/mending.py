@@ -26,7 +26,7 @@ from cijie.training.lexicon.word_counts import find_words
 from cijie.training.recipe import WindowRecipe
 from cijie.training.start import Origin
 from cijie.training.stream import as_typed, stream_of_lines
-from cijie.training.task import Exported
+from cijie.training.task import Exported, Task
 from cijie.training.window.adaptation import StoredNet
 from cijie.training.window.disputes import GIVEN, UNLIKE, as_given, find_disputes, variants
 from cijie.training.window.inputs import ROW_GAPS, WindowInputs
@@ -34,8 +34,6 @@ from cijie.training.window.net import FloatWeights, Rows, as_stored, quantize, s
 
 Floats = NDArray[np.floating]
 
-MAX_MENDED_LINES = 1000
-"""`--from` mends with up to this many lines, and adapts with more."""
 _MAX_SHOWN_LINES = 10
 
 # Margins are log-odds towards the right answer. The least allows for the stored net's rounding.
@@ -84,13 +82,11 @@ class Mender(nn.Module):
         return sum((goal.loss(scores) for goal in goals), size)
 
 
-class WindowMending:
+class WindowMending(Task):
     """An example is a row of gaps. Each step sees all the lines, and one set of variants."""
 
-    model: nn.Module
-
     def __init__(self, recipe: WindowRecipe, data: TrainingData, origin: Origin) -> None:
-        stream = stream_of_lines(data.train[data.criteria[0]])
+        self._origin, stream = origin, stream_of_lines(data.train[data.criteria[0]])
         self._start = start = StoredNet(origin, [stream], min_new_character_count=1)
         ids, weights = start.id_of[stream.symbols], start.float_weights()
 
@@ -102,8 +98,11 @@ class WindowMending:
             stored = inputs(ids, start.bigrams, start.lexicon, origin.sources[0])
             return stored.scores(weights, 0, len(ids), 0)
 
+        # A helper must be so sure of the lines that BERT is not asked.
+        sure = origin.stored.config.get("bert", {}).get("doubt_margin", 0)
+        least, most = sure + _LEAST_MARGIN, sure + _WANTED_MARGIN
         signs = np.where(stream.cuts, 1, -1)
-        is_wrong = stream.is_open & (scores_before(ids) * signs < _LEAST_MARGIN)
+        is_wrong = stream.is_open & (scores_before(ids) * signs < least)
         disputes, is_disputed = find_disputes(stream.cuts, is_wrong)
         words = find_words(ids * is_disputed, stream.cuts), field_words(data.lists, start.id_of)
         self._lexicon = with_new_words(start.lexicon, origin, words)
@@ -125,10 +124,10 @@ class WindowMending:
         ids = ids.astype(np.uint16)
         before, is_open, is_unlike = scores_before(ids), stream.is_open[at], kinds == UNLIKE
         signs = np.where(is_unlike, np.sign(before), signs[at])
-        wanted = np.where(is_wrong[at] & ~is_unlike, np.inf, abs(before)).clip(max=_WANTED_MARGIN)
+        wanted = np.where(is_wrong[at] & ~is_unlike, np.inf, abs(before)).clip(max=most)
         worth = np.choose(kinds, [1, _SIMILAR_WEIGHT, _UNLIKE_WEIGHT * commonness[at]])
         self._goals = (
-            (signs, np.full(len(at), _LEAST_MARGIN), _LINE_WEIGHT * is_open * (kinds == GIVEN)),
+            (signs, np.full(len(at), least), _LINE_WEIGHT * is_open * (kinds == GIVEN)),
             (signs, wanted, worth * is_open),
         )
         self._inputs = inputs(ids, self._bigrams, self._lexicon, origin.targets[0])
@@ -145,9 +144,6 @@ class WindowMending:
         turns = islice(cycle(np.split(others, _N_VARIANTS)), n_steps - n_strict)
         self.batches = [np.concatenate([lines, turn]) for turn in turns] + [lines] * n_strict
 
-    def parameter_groups(self) -> list[dict[str, Any]]:
-        return [{"params": [self._net.changes]}]
-
     def batch(self, examples: Indices, random: np.random.Generator) -> tuple[Any, ...]:
         gaps = examples[:, None] + np.arange(ROW_GAPS)
         goals = [
@@ -159,7 +155,10 @@ class WindowMending:
     def export(self, *, hide_dev_words: bool) -> Exported:
         trained = quantize(self._net.float_weights())
         bigrams = with_values(self._bigrams, trained["bigrams"].view(np.uint8))
-        return self._start.export(trained, self._lexicon, bigrams)
+        arrays, origin = self._start.export(trained, self._lexicon, bigrams).arrays, self._origin
+        if not (bert := origin.stored.config.get("bert")):
+            return Exported({}, arrays)
+        return Exported({"architecture": "bert", "bert": bert}, origin.bert_arrays({}) | arrays)
 
 
 def describe_mending(folder: Path, lines: Sentences) -> str:

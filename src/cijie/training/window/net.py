@@ -20,7 +20,7 @@ from cijie.models.window.weights import (
     WEIGHT_SCALE,
     WindowWeights,
 )
-from cijie.training.recipe import Window
+from cijie.training.recipe import N_TAPS, Window
 from cijie.training.window.prior import CharacterPrior
 
 _SUM_SCALE = ACTIVATION_SCALE * WEIGHT_SCALE
@@ -116,7 +116,7 @@ class WindowNet(nn.Module):
         width, n_layers = settings.width, settings.n_layers
         self._dropout = settings.dropout
         spread = 0.04 if prior else 0.1
-        self.characters = nn.Parameter(spread * torch.randn(1, n_ids, settings.n_taps, width))
+        self.characters = nn.Parameter(spread * torch.randn(1, n_ids, N_TAPS, width))
         self.bigrams = nn.Parameter(torch.zeros(n_bigrams, BIGRAM_WIDTH))
         row = (N_LENGTHS * N_ROLES, width)
         n_shared = n_banks * N_STANDINGS
@@ -127,10 +127,7 @@ class WindowNet(nn.Module):
         self.input_bias = _PerCriterion(torch.full([width], 0.5), n_criteria)
         # Layers are learned at a gain that lets one rate suit them and the embeddings.
         self._gain = 2 / (3 * width) ** 0.5
-        self.layers = _PerCriterion(
-            0.25 * torch.randn(n_layers, width, 3 * width),
-            n_criteria if settings.layers_per_criterion else 1,
-        )
+        self.layers = _PerCriterion(0.25 * torch.randn(n_layers, width, 3 * width), n_criteria)
         self.layer_bias = _PerCriterion(torch.zeros(n_layers, width), n_criteria)
         self.head_weights = _PerCriterion(0.25 * torch.randn(width), n_criteria)
         self.head_bias = _PerCriterion(torch.zeros(()), n_criteria)

@@ -6,16 +6,15 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import nn
 
 from cijie.models.window.lookup import Indices, id_table
 from cijie.text.gaps import SCORE_SCALE
 from cijie.training.data import TrainingData
 from cijie.training.lexicon.counted import Lexicon
 from cijie.training.lexicon.perfect_hash import with_values
-from cijie.training.recipe import WindowRecipe
+from cijie.training.recipe import N_TAPS, WindowRecipe
 from cijie.training.stream import PADDING, bounds, make_stream
-from cijie.training.task import Exported
+from cijie.training.task import Exported, Task
 from cijie.training.window.distillation import teach
 from cijie.training.window.inputs import ROW_GAPS, WindowInputs, choose_bigrams, choose_vocabulary
 from cijie.training.window.names import check_name_settings, join_names
@@ -28,10 +27,9 @@ from cijie.training.window.prior import (
 )
 
 
-class RowTask:
+class RowTask(Task):
     """An example is a row: its start in the joined streams, and the criterion to cut it by."""
 
-    model: nn.Module
     _inputs: WindowInputs
 
     def __init__(self, recipe: WindowRecipe, data: TrainingData, work: Path) -> None:
@@ -87,9 +85,6 @@ class RowTask:
             total += len(grid)
         return np.concatenate(passes)[:count]
 
-    def parameter_groups(self) -> list[dict[str, Any]]:
-        return [{"params": list(self.model.parameters())}]
-
     def batch(self, examples: Indices, random: np.random.Generator) -> tuple[Any, ...]:
         starts, criteria, is_gold = examples.T
         ends = self._bounds[np.searchsorted(self._bounds, starts, side="right")]
@@ -117,7 +112,7 @@ class WindowTask(RowTask):
         self._lexicon = Lexicon(data, streams, id_of, min_count)
         n_banks = 2 if data.lists else 1
         self._inputs = WindowInputs(
-            ids, self._bigrams, self._lexicon, settings.n_layers, settings.n_taps, n_banks
+            ids, self._bigrams, self._lexicon, settings.n_layers, N_TAPS, n_banks
         )
         self._inputs.hide_bigrams(self._lexicon.forgotten_gaps())
         n_ids = max(int(self._vocabulary[:, 1].max()) + 1, 2)
@@ -125,7 +120,7 @@ class WindowTask(RowTask):
         if embeddings:
             features = character_features(embeddings, self._vocabulary, n_ids)
             pairs = bigram_ids(self._bigrams, ids)
-            prior = CharacterPrior(features, pairs, settings.n_taps, settings.width)
+            prior = CharacterPrior(features, pairs, N_TAPS, settings.width)
         self._net = WindowNet(
             settings, len(data.criteria), n_ids, len(self._bigrams.records), n_banks, prior
         )
