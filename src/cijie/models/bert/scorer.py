@@ -1,7 +1,7 @@
 """Gap scores from a BERT model on ONNX Runtime.
 
 A model may have a window net as its helper. BERT then reads the helper's lexicon, is asked only
-about the clauses that the helper doubts, and the two scores are added.
+about the clauses where the helper is uncertain, and the two scores are added.
 """
 
 from collections import defaultdict
@@ -130,8 +130,8 @@ class BertScorer:
         is_read = symbols != ord(SPACE)
         if self._settings.has_helper:
             margin = self._settings.doubt_margin * SCORE_SCALE
-            is_doubted = is_open & (np.abs(line.scores) < margin)
-            is_read &= in_marked_clause(starts_clause(symbols, is_open), is_doubted)
+            is_uncertain = is_open & (np.abs(line.scores) < margin)
+            is_read &= in_marked_clause(starts_clause(symbols, is_open), is_uncertain)
         found = []
         for start, end in runs(is_read).tolist():
             tiles = [*windows(start, end, self._settings.max_units), (end, end, end)]

@@ -5,15 +5,20 @@ from pathlib import Path
 
 from cijie.errors import CijieError
 from cijie.models.bert.weights import BY_CRITERION, read_bert_weights
+from cijie.models.store import read_model
+from cijie.models.window.lookup import id_table
 from cijie.models.window.weights import read_window_weights
 from cijie.training.bert import storage
-from cijie.training.bert.helper import adapted_helper
+from cijie.training.bert.helper import Helper
 from cijie.training.bert.net import make_net
 from cijie.training.bert.task import SpanTask
 from cijie.training.data import TrainingData
+from cijie.training.lexicon.adapted import AdaptedLexicon
 from cijie.training.recipe import BertRecipe
 from cijie.training.start import Origin
+from cijie.training.stream import Stream
 from cijie.training.task import Exported
+from cijie.training.window.inputs import stored_tables
 
 
 class BertAdaptation(SpanTask):
@@ -24,7 +29,7 @@ class BertAdaptation(SpanTask):
     ) -> None:
         if origin.stored.config["architecture"] != "bert":
             raise CijieError(f"{recipe.start.model} is not a BERT model: use the recipe adapt")
-        self._origin = origin
+        self._origin, self._helper_folder = origin, helper
         weights = read_bert_weights(origin.stored)
         self._settings = settings = weights.settings
         encoder = storage.empty_encoder(weights)
@@ -33,16 +38,16 @@ class BertAdaptation(SpanTask):
         storage.restore(net, list(origin.like.values()), weights, origin.criteria)
         for name, parameter in net.named_parameters():
             parameter.requires_grad_(name.startswith("criterion_"))
-        super().__init__(
-            recipe,
-            data,
-            net,
-            weights.vocabulary,
-            settings.max_units,
-            lambda streams: (
-                adapted_helper(helper, origin, data, streams) if settings.has_helper else None
-            ),
-        )
+        super().__init__(recipe, data, net, weights.vocabulary, settings.max_units)
+
+    def _load_helper(self, data: TrainingData, streams: list[Stream]) -> Helper | None:
+        if not self._settings.has_helper:
+            return None
+        weights = read_window_weights(read_model(self._helper_folder))
+        stored = stored_tables(read_window_weights(self._origin.stored))[1]
+        id_of = id_table(weights.vocabulary.numpy())
+        lexicon = AdaptedLexicon(stored, self._origin, streams, id_of, data.lists)
+        return Helper(weights, self._origin.targets, lexicon, streams)
 
     def export(self, *, hide_dev_words: bool) -> Exported:
         state = self._net.state_dict()

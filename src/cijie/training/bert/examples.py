@@ -28,9 +28,9 @@ def by_difficulty(
     spans = np.concatenate([runs(is_hard & is_text), runs(~is_hard & is_text)])
     spans = split_long(stream, spans, max_units)
     # A sure mistake is often the corpus's own slip, so it counts no more than a toss-up.
-    doubt = np.cumsum(np.pad(1 - np.tanh(towards_gold.clip(0) / 2), (1, 0)), dtype=np.float64)
-    doubt_per_unit = (doubt[spans[:, 1]] - doubt[spans[:, 0]]) / (spans[:, 1] - spans[:, 0])
-    return spans, _EASY_WEIGHT + np.minimum(20 * doubt_per_unit, 1)
+    uncertainty = np.cumsum(np.pad(1 - np.tanh(towards_gold.clip(0) / 2), (1, 0)), dtype=np.float64)
+    per_unit = (uncertainty[spans[:, 1]] - uncertainty[spans[:, 0]]) / (spans[:, 1] - spans[:, 0])
+    return spans, _EASY_WEIGHT + np.minimum(20 * per_unit, 1)
 
 
 def split_long(stream: Stream, spans: Spans, max_units: int) -> Spans:

@@ -1,8 +1,6 @@
-"""A trained window net as BERT's helper: its lexicon, and its doubts about the training text."""
+"""A window net as BERT's helper: its lexicon, and where it is uncertain in the training text."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,14 +8,13 @@ from numpy.typing import NDArray
 
 from cijie.errors import CijieError
 from cijie.models.store import find_model, read_model
-from cijie.models.window.lookup import Table, id_table
+from cijie.models.window.lookup import id_table
 from cijie.models.window.weights import WindowWeights, read_window_weights
-from cijie.training.data import TrainingData, WordLists
+from cijie.training.data import TrainingData
 from cijie.training.lexicon.adapted import AdaptedLexicon
 from cijie.training.lexicon.counted import Lexicon
-from cijie.training.start import Origin
 from cijie.training.stream import Stream
-from cijie.training.window.inputs import WindowInputs
+from cijie.training.window.inputs import WindowInputs, stored_tables
 from cijie.training.window.net import dequantize
 
 
@@ -32,14 +29,10 @@ class Helper:
         streams: Sequence[Stream],
     ) -> None:
         self._weights, self._criteria, self.lexicon = weights, criteria, lexicon
-        self._inputs = WindowInputs(
-            id_table(weights.vocabulary.numpy())[np.concatenate([s.symbols for s in streams])],
-            Table(weights.bigram_pilots.numpy(), weights.bigram_records.numpy()),
-            lexicon,
-            n_layers=weights.layer_bias.shape[1],
-            n_taps=weights.characters.shape[2],
-            n_banks=weights.n_banks,
-        )
+        ids = id_table(weights.vocabulary.numpy())[np.concatenate([s.symbols for s in streams])]
+        bigrams, self._stored = stored_tables(weights)
+        sizes = weights.layer_bias.shape[1], weights.characters.shape[2], weights.n_banks
+        self._inputs = WindowInputs(ids, bigrams, lexicon, *sizes)
 
     def log_odds(self, start: int, end: int, criterion: int) -> NDArray[np.float32]:
         """Its scores for a stream as if it were new text: with the held-out lexicon."""
@@ -48,8 +41,7 @@ class Helper:
     def arrays(self, *, hide_dev_words: bool) -> dict[str, NDArray[Any]]:
         arrays = {name: tensor.numpy() for name, tensor in self._weights._asdict().items()}
         if hide_dev_words and isinstance(self.lexicon, Lexicon):
-            stored = Table(arrays["lexicon_pilots"], arrays["lexicon_records"])
-            arrays["lexicon_records"] = self.lexicon.hidden_in(stored).records
+            arrays["lexicon_records"] = self.lexicon.hidden_in(self._stored).records
         return {f"window.{name}": array for name, array in arrays.items()}
 
 
@@ -65,22 +57,3 @@ def read_helper(model: str, data: TrainingData) -> WindowWeights:
             "and name its folder with --set bert.helper=FOLDER"
         )
     return read_window_weights(stored)
-
-
-def load_helper(model: str, data: TrainingData, streams: Sequence[Stream]) -> Helper:
-    weights = read_helper(model, data)
-    if weights.n_banks == 1:
-        data = replace(data, lists=WordLists())
-    lexicon = Lexicon(data, streams, id_table(weights.vocabulary.numpy()))
-    return Helper(weights, range(len(streams)), lexicon, streams)
-
-
-def adapted_helper(
-    folder: Path, origin: Origin, data: TrainingData, streams: Sequence[Stream]
-) -> Helper:
-    weights, before = read_window_weights(read_model(folder)), read_window_weights(origin.stored)
-    table = Table(before.lexicon_pilots.numpy(), before.lexicon_records.numpy())
-    lexicon = AdaptedLexicon(
-        table, origin, streams, id_table(weights.vocabulary.numpy()), data.lists
-    )
-    return Helper(weights, origin.targets, lexicon, streams)

@@ -1,8 +1,9 @@
 """Training the paper's model."""
 
 import math
-from collections.abc import Callable
-from dataclasses import asdict
+from abc import abstractmethod
+from collections import defaultdict
+from dataclasses import asdict, replace
 from itertools import count
 from typing import Any
 
@@ -19,10 +20,11 @@ from cijie.models.window.lookup import Indices, id_table
 from cijie.training.bert import examples as bert_examples
 from cijie.training.bert import storage
 from cijie.training.bert.encoder import load_encoder
-from cijie.training.bert.helper import Helper, load_helper, read_helper
+from cijie.training.bert.helper import Helper, read_helper
 from cijie.training.bert.net import Batch, BertNet, make_net
 from cijie.training.bert.objectives import NO_TAG
-from cijie.training.data import TrainingData
+from cijie.training.data import TrainingData, WordLists
+from cijie.training.lexicon.counted import Lexicon
 from cijie.training.recipe import BertRecipe
 from cijie.training.stream import Stream, bounds, make_stream
 from cijie.training.task import Exported, Task
@@ -42,15 +44,17 @@ class SpanTask(Task):
         net: BertNet,
         vocabulary: NDArray[np.uint32],
         max_units: int,
-        make_helper: Callable[[list[Stream]], Helper | None],
     ) -> None:
-        self._recipe, self._net, self._max_units = recipe, net, max_units
-        self.model = net
+        self.model = self._net = net
+        self._recipe, self._max_units = recipe, max_units
         streams = [make_stream(train, recipe.data.bare_line_share) for train in data.train.values()]
-        self._helper = make_helper(streams)
+        self._helper = self._load_helper(data, streams)
         self._ids = id_table(vocabulary)[np.concatenate([s.symbols for s in streams])]
         self._cuts = np.concatenate([stream.cuts for stream in streams])
         self.batches = self._plan(streams)
+
+    @abstractmethod
+    def _load_helper(self, data: TrainingData, streams: list[Stream]) -> Helper | None: ...
 
     def _plan(self, streams: list[Stream]) -> list[Indices]:
         settings, optimizer = self._recipe.bert, self._recipe.optimizer
@@ -92,19 +96,19 @@ class SpanTask(Task):
         ]
 
     def parameter_groups(self) -> list[dict[str, Any]]:
-        rate = self._recipe.optimizer.rate
-        new_rate = rate * self._recipe.bert.new_layers_rate_factor
-        groups: dict[tuple[bool, bool], dict[str, Any]] = {}
+        rate, groups = self._recipe.optimizer.rate, defaultdict(list)
         for name, parameter in self._net.named_parameters():
-            is_new, is_matrix = not name.startswith("encoder."), parameter.dim() > 1
-            options = {"lr": new_rate if is_new else rate} | (
-                {} if is_matrix else {"weight_decay": 0}
-            )
             if parameter.requires_grad:
-                groups.setdefault((is_new, is_matrix), {"params": [], **options})["params"].append(
-                    parameter
-                )
-        return list(groups.values())
+                groups[not name.startswith("encoder."), parameter.dim() > 1].append(parameter)
+        rates = rate, rate * self._recipe.bert.new_layers_rate_factor
+        return [
+            {
+                "params": parameters,
+                "lr": rates[is_new],
+                **({} if is_matrix else {"weight_decay": 0}),
+            }
+            for (is_new, is_matrix), parameters in groups.items()
+        ]
 
     def batch(self, examples: Indices, random: np.random.Generator) -> tuple[Any, ...]:
         starts, ends, criteria = examples.T
@@ -129,16 +133,16 @@ class BertTask(SpanTask):
         net, self._vocabulary = _starting_net(recipe, data)
         net.encoder.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
         self._settings = _stored_settings(recipe, net)
-        super().__init__(
-            recipe,
-            data,
-            net,
-            self._vocabulary,
-            settings.max_units,
-            lambda streams: (
-                load_helper(settings.helper, data, streams) if settings.helper else None
-            ),
-        )
+        super().__init__(recipe, data, net, self._vocabulary, settings.max_units)
+
+    def _load_helper(self, data: TrainingData, streams: list[Stream]) -> Helper | None:
+        if not self._recipe.bert.helper:
+            return None
+        weights = read_helper(self._recipe.bert.helper, data)
+        if weights.n_banks == 1:
+            data = replace(data, lists=WordLists())
+        lexicon = Lexicon(data, streams, id_table(weights.vocabulary.numpy()))
+        return Helper(weights, range(len(streams)), lexicon, streams)
 
     def export(self, *, hide_dev_words: bool) -> Exported:
         arrays = storage.to_arrays(self._net, self._settings)

@@ -1,4 +1,4 @@
-"""The tagger in floats, and its rounding to the integers of cijie.training.tagger.spelling."""
+"""The tagger in floats, and its rounding to the integers that the core computes with."""
 
 from typing import Any
 

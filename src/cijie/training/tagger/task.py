@@ -24,7 +24,7 @@ from cijie.training.tagger.targets import allowed_tags, choose_tags, hinted_tags
 from cijie.training.task import Exported, Task
 
 ROW_WORDS = 58
-# Words are unknown more often in users' text than in another tenth of the same corpus.
+# Words are unknown more often in users' text than in another fold of the same corpus.
 _UNKNOWN_SHARE = 0.03
 
 

@@ -25,7 +25,7 @@ from cijie.training.recipe import WindowRecipe
 from cijie.training.start import Origin
 from cijie.training.stream import Stream
 from cijie.training.task import Exported
-from cijie.training.window.inputs import MAX_IDS, WindowInputs
+from cijie.training.window.inputs import MAX_IDS, WindowInputs, stored_tables
 from cijie.training.window.net import (
     BY_CRITERION,
     FloatWeights,
@@ -89,8 +89,7 @@ class StoredNet:
         self._old_ids = [*range(n_ids), *[UNKNOWN_ID] * len(new)]
         self.id_of = id_table(self._vocabulary)
         self.n_layers = stored.layer_bias.shape[1]
-        self.bigrams = Table(stored.bigram_pilots.numpy(), stored.bigram_records.numpy())
-        self.lexicon = Table(stored.lexicon_pilots.numpy(), stored.lexicon_records.numpy())
+        self.bigrams, self.lexicon = stored_tables(stored)
 
     def float_weights(self) -> FloatWeights:
         weights = dequantize(self._stored, self._origin.sources)

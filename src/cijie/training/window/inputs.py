@@ -7,7 +7,13 @@ import torch
 from numpy.typing import NDArray
 
 from cijie.models.window.lookup import Ids, Indices, Table, bigram_keys
-from cijie.models.window.weights import BANK_ROWS, MAX_WORD_UNITS, SPACE_ID, UNKNOWN_ID
+from cijie.models.window.weights import (
+    BANK_ROWS,
+    MAX_WORD_UNITS,
+    SPACE_ID,
+    UNKNOWN_ID,
+    WindowWeights,
+)
 from cijie.text.units import SPACE
 from cijie.training.data import TrainingData
 from cijie.training.folding import fold_table, vocabulary_pairs
@@ -42,6 +48,14 @@ def choose_vocabulary(
 def choose_bigrams(ids: Ids, limit: int) -> Table:
     keys, counts = np.unique(bigram_keys(ids), return_counts=True)
     return build_table(keys[np.argsort(-counts, kind="stable")[: min((counts >= 2).sum(), limit)]])
+
+
+def stored_tables(weights: WindowWeights) -> tuple[Table, Table]:
+    """The bigrams and the lexicon."""
+    return (
+        Table(weights.bigram_pilots.numpy(), weights.bigram_records.numpy()),
+        Table(weights.lexicon_pilots.numpy(), weights.lexicon_records.numpy()),
+    )
 
 
 class WindowInputs:
