@@ -29,9 +29,9 @@ def take(address: str, executable: str | None) -> None:
         page = browser.new_page(viewport={"width": 1080, "height": 1200}, locale="en")
         page.goto(address)
         page.get_by_role("radio", name="Standards").check()
-        # The picture ends where the descriptions of the standards begin.
-        bottom = page.locator(".criteria").bounding_box()["y"]
-        clip = {"x": 0, "y": 0, "width": 1080, "height": bottom - 14}
+        page.get_by_text("What the standards are").click()
+        page.wait_for_selector("tr:has-text('。')")
+        clip = {"x": 0, "y": 0, "width": 1080, "height": page.locator("footer").bounding_box()["y"]}
         page.screenshot(path=PICTURE, clip=clip, animations="disabled")
 
 

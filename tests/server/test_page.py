@@ -13,6 +13,8 @@ from playwright.sync_api import expect, sync_playwright
 from samples import CHROMIUM, SENTENCE
 
 import cijie
+from cijie.cli.spreadsheets import as_text
+from cijie.server.causes import CAUSES
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 expect.set_options(timeout=60_000)
@@ -29,7 +31,7 @@ def tab():
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
         yield functools.cache(
             lambda locale: browser.new_page(
-                viewport={"width": 390, "height": 800},
+                viewport={"width": 360, "height": 800},
                 locale=locale,
                 permissions=["clipboard-read", "clipboard-write"],
                 reduced_motion="reduce",
@@ -82,6 +84,10 @@ def write(page, text, dictionary=None, state="ready"):
 def show(page, view, state="ready"):
     page.get_by_role("radio", name=view, exact=True).check()
     settled(page, state)
+
+
+def choose_file(page, name, content):
+    page.locator("#file").set_input_files({"name": name, "mimeType": "", "buffer": content})
 
 
 def words(page):
@@ -148,7 +154,7 @@ def test_each_view_gives_the_librarys_answer(page):
     show(page, "Search terms")
     expect(page.get_by_label("Model")).to_have_value("open")
     assert copied(page).split() == segmenter.terms(text)
-    page.get_by_label("Scripts").select_option("keep")
+    page.get_by_label("Simplified and Traditional").select_option("keep")
     assert copied(settled(page)).split() == segmenter.terms(text, fold_script=False)
 
     show(page, "Keywords")
@@ -157,6 +163,23 @@ def test_each_view_gives_the_librarys_answer(page):
     assert json.loads(downloaded(page, "JSON")) == [
         {"keyword": keyword.text, "weight": keyword.weight} for keyword in keywords
     ]
+
+
+def test_a_query_shows_what_it_matches(page):
+    write(page, "😀這個軟件漲了0.3元\n\n零件 WiFi", "軟件")
+    show(page, "Search terms")
+    expect(page.locator(".searched .strong")).to_have_text(["WiFi"])
+    expect(page.get_by_role("searchbox")).to_have_attribute("placeholder", "e.g. WiFi")
+    page.get_by_role("searchbox").fill("软件 0.3 猫")
+    expect(page.locator(".searched .strong")).to_have_text(["軟件", "0.3"])
+    expect(page.locator(".searched .weak")).to_have_text(["件"])
+    expect(page.locator(".searched")).to_have_text(["😀這個軟件漲了0.3元", "零件 WiFi"])
+    expect(page.locator(".query-terms .strong")).to_have_text(["0.3", "软件"])
+    expect(page.get_by_role("status")).to_have_text("The text has 6 of the query's 7 terms")
+    page.get_by_label("Simplified and Traditional").select_option("keep")
+    expect(page.locator(".query-terms .missing")).to_have_text(["软件", "软", "猫"])
+    write(page, "。")
+    expect(page.get_by_role("status")).to_contain_text("nothing to search for")
 
 
 def test_a_slow_request_shows_as_busy_and_is_dropped_when_superseded(visit, service):
@@ -177,8 +200,15 @@ def test_a_slow_request_shows_as_busy_and_is_dropped_when_superseded(visit, serv
 
 def test_a_stopped_server_and_a_proxys_error_page_leave_the_text_and_a_retry(visit, service):
     page = settled(visit(service.address))
+    write(page, SENTENCE, "他们")
+    choose_file(page, "词表.txt", "北京".encode())
+    expect(page.locator("#dictionary summary")).to_contain_text("2 entries, 2 in this text")
     service.stop()
     write(page, SENTENCE, "学习中文", state="failed")
+    expect(page.locator("#dictionary-count")).to_have_text("not read")
+    page.get_by_role("button", name="Remove").press("Enter")
+    expect(page.locator("#file-name")).to_be_empty()
+    expect(page.get_by_role("button", name="Choose a file")).to_be_focused()
     expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
     expect(words(page)).to_have_count(0)
     nothing_to_take(page)
@@ -188,11 +218,13 @@ def test_a_stopped_server_and_a_proxys_error_page_leave_the_text_and_a_retry(vis
     expect(page.get_by_role("alert")).to_have_text(
         "The server did not answer properly (HTTP 502). Your text is kept."
     )
+    expect(page.get_by_role("button", name="Try again")).to_be_focused()
     service.stop()
     service.start()
-    page.get_by_role("button", name="Try again").click()
+    page.keyboard.press("Enter")
     expect(words(page)).to_have_text(cijie.Segmenter(words=["学习中文"]).cut(SENTENCE))
     expect(page.get_by_role("alert")).to_be_hidden()
+    expect(page.get_by_role("status")).to_be_focused()
 
 
 def test_a_long_text_is_drawn_as_it_is_read_but_copied_whole(page):
@@ -218,7 +250,8 @@ def test_an_empty_or_overlong_text_gives_nothing_to_copy(page):
 
 def test_text_stays_text_in_the_page_the_clipboard_and_a_spreadsheet(page):
     guarded = ["=1+1", "@SUM(A1)", "-2+3", "＝A1", "007", "3-2", "110101199003074321"]
-    plain = ["<img src=x onerror=alert(1)>", 'a "b", c', "42", "云计算"]
+    guarded += ["68%", "Jan-5", "5月3日", "$5", "(5)", "1 1/2", "3 pm", "true", "#N/A", "１２"]
+    plain = ["<img src=x onerror=alert(1)>", 'a "b", c', "42", "云计算", "N95", "may"]
     entries = guarded + plain
     page.get_by_text("Your dictionary").click()
     page.get_by_label("Format").select_option("plain")
@@ -228,7 +261,7 @@ def test_text_stays_text_in_the_page_the_clipboard_and_a_spreadsheet(page):
     sheet = downloaded(page, "CSV").decode()
     assert sheet.startswith("\ufeff")
     cells = [row["word"] for row in csv.DictReader(io.StringIO(sheet[1:]))]
-    assert cells == [f"'{entry}" for entry in guarded] + plain
+    assert cells == [f"'{entry}" for entry in guarded] + plain == list(map(as_text, entries))
     assert [record["word"] for record in json.loads(downloaded(page, "JSON"))] == entries
     for view in VIEWS:
         show(page, view)
@@ -240,22 +273,29 @@ def test_a_dictionary_from_the_box_and_from_a_file(page):
     expect(words(page).first).to_have_text("云计算中")
     # More entries than one request may carry.
     table = "词语,词频\r\n们在学,9\r\n" + "".join(f"条目{n},1\r\n" for n in range(12_000))
-    file = {"name": "词表.csv", "mimeType": "text/csv", "buffer": table.encode("gb18030")}
-    page.locator("#file").set_input_files(file)
+    choose_file(page, "词表.csv", table.encode("gb18030"))
     expect(page.get_by_role("alert")).to_contain_text(
-        "Line 1 of 词表.csv is not in the chosen encoding"
+        "词表.csv, line 1: it is not in the chosen encoding"
     )
     page.get_by_label("Encoding").select_option("gb18030")
     for _ in range(2):
         expect(words(page)).to_have_text(["云计算中", "将", "他", "们在学", "习"])
-        expect(page.locator("#dictionary-count")).to_have_text("12,003 entries")
+        expect(page.locator("#dictionary summary")).to_contain_text("12,003 entries, 3 in this")
         page.reload()
 
+    # Big5 passes for GB18030, so the page must show what it read.
+    choose_file(page, "詞表.txt", "雲端\n運算".encode("big5"))
+    expect(page.get_by_role("alert")).to_contain_text("詞表.txt, line 1: it is not in")
+    for encoding in ("gb18030", "big5"):
+        page.get_by_label("Encoding").select_option(encoding)
+        read = "雲端 運算".encode("big5").decode(encoding).split()
+        expect(page.locator("#first-entries b")).to_have_text(read)
+
     write(page, "中将", "云计算\n中将 => 中 奖", state="failed")
-    expect(page.get_by_role("alert")).to_contain_text("Line 2 of the dictionary cannot be read")
+    expect(page.get_by_role("alert")).to_contain_text("line 2, “中将 => 中 奖”: the parts after")
     page.get_by_role("button", name="Remove").click()
     write(page, "中将", "云计算 5 n\n删除 0")
-    expect(page.locator("#dictionary-notes")).to_contain_text("Line 2 may not have been read")
+    expect(page.locator("#dictionary-notes")).to_contain_text("“删除 0”: the count 0 deletes")
     expect(page.locator("#dictionary-count")).to_contain_text("1 entry")
 
 
@@ -268,17 +308,33 @@ def test_reload_and_back_return_the_text_and_the_settings(page, address):
         page.goto(f"{address}/health")
         page.go_back()
 
-    def try_an_example_and_return():
+    def try_examples_and_return():
         page.get_by_role("button", name="Traditional").click()
         expect(page.locator("#result")).to_contain_text("颱風")
-        page.go_back()
+        page.get_by_role("button", name="Mixed").click()
+        page.get_by_role("button", name="Bring my text back").click()
 
-    for go in (page.reload, leave_and_return, try_an_example_and_return):
+    for go in (page.reload, leave_and_return, try_examples_and_return):
         go()
         expect(page.locator("#text")).to_have_value(SENTENCE)
         expect(page.locator("tr.chosen th").first).to_have_text("pku")
         expect(page.locator("tr.chosen td", has_text="学习中文")).to_be_visible()
         assert page.url == f"{address}/"
+
+
+def test_when_the_storage_is_full_the_text_comes_first_and_a_loss_is_told(page):
+    # Of Chromium's 5 MB, this leaves room for the file or the text, but not for both.
+    page.evaluate("void (sessionStorage.filler = 'x'.repeat(5 * 2 ** 20 - 3300))")
+    choose_file(page, "词表.txt", "云计算\n".encode() * 200)
+    expect(page.locator("#dictionary-count")).to_have_text("200 entries")
+    write(page, SENTENCE * 100)
+    page.reload()
+    expect(page.locator("#text")).to_have_value(SENTENCE * 100)
+    expect(page.get_by_role("alert")).to_contain_text("no longer holds 词表.txt")
+    write(page, SENTENCE * 400, state="failed")
+    page.reload()
+    expect(page.get_by_text("too long for the browser to keep")).to_be_visible()
+    expect(page.locator("#text")).to_be_empty()
 
 
 def test_it_fits_a_phone_and_doubt_shows_without_a_pointer(page):
@@ -294,7 +350,9 @@ def test_it_fits_a_phone_and_doubt_shows_without_a_pointer(page):
             assert page.locator(box).evaluate_all(
                 "all => all.every(e => e.scrollWidth <= e.clientWidth)"
             )
-    tops = [page.locator(f"#{name}").bounding_box()["y"] for name in ("model", "copy", "result")]
+    show(page, "Standards")
+    parts = ("model", "copy", "standards-key", "result")
+    tops = [page.locator(f"#{name}").bounding_box()["y"] for name in parts]
     assert tops == sorted(tops)
 
 
@@ -303,6 +361,10 @@ def test_it_speaks_the_browsers_language_until_told_otherwise(visit, address, lo
     page = visit(address, locale=locale)
     expect(page.get_by_role("radio", name=label)).to_be_attached()
     expect(settled(page).locator("footer")).not_to_contain_text("commercial")
+    expect(page.locator("#model option")).to_contain_text(["商用", "研究", "研究"])
+    write(page, SENTENCE, "云计算、大数据", state="failed")
+    expect(page.get_by_role("alert")).to_have_text(re.compile("^[^a-z]+云计算、大数据[^a-z]+$"))
+    write(page, SENTENCE, "")
     page.get_by_label("Language").select_option("en")
     page.reload()
     expect(page.get_by_role("status")).to_have_text(re.compile(r"\d+ words"))
@@ -313,11 +375,12 @@ def test_every_language_has_every_message_with_the_same_values(page):
         locale = page.evaluate(f"import('/page/locales/{name}.js').then(module => module.default)")
         return {
             (table, key): set(re.findall(r"\{\d\}", str(message)))
-            for table in ("messages", "tags", "tagsets")
+            for table in locale.keys() - {"criteria", "terms"}
             for key, message in locale[table].items()
         }
 
     assert places("en") == places("zh-Hans") == places("zh-Hant")
+    assert {key for table, key in places("en") if table == "causes"} == {*CAUSES, "document"}
 
 
 def test_the_api_viewer_needs_nothing_from_elsewhere(visit, address):

@@ -116,6 +116,7 @@ def answer_of(route: str) -> type[BaseModel]:
 
 class Model(BaseModel):
     name: str
+    bundled: bool = Field(description="Whether it is one of cijie's own")
     architecture: str
     default_criterion: str
     criteria: dict[str, str]

@@ -6,6 +6,7 @@ from functools import partial
 from fastapi import HTTPException, Request, Response
 
 from cijie import Segmenter
+from cijie.models.bundled_models import BUNDLED
 from cijie.outputs import OUTPUTS, as_record
 from cijie.server import schemas
 from cijie.server.encoding import encode
@@ -62,6 +63,7 @@ def _describe(name: str, segmenter: Segmenter) -> schemas.Model:
     limit = MAX_CHARACTERS[info.architecture]
     return schemas.Model(
         name=name,
+        bundled=info.folder.parent == BUNDLED,
         architecture=info.architecture,
         default_criterion=segmenter.criterion,
         criteria=info.criteria,

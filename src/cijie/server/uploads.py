@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
@@ -11,16 +13,16 @@ from pydantic import Base64Bytes, Field
 
 from cijie import CijieError
 from cijie.cancelling import stop_if_cancelled
-from cijie.dictionaries.reading import Format, parse_rows, read_rows
+from cijie.dictionaries.reading import Format, read_rows
 from cijie.dictionaries.rows import Row
-from cijie.errors import options_as_flags
-from cijie.files import COMPRESSED_SUFFIXES, EncodingError, read_line_batches
+from cijie.files import COMPRESSED_SUFFIXES, read_line_batches, read_lines
+from cijie.server.causes import Account, account_of
 from cijie.server.limits import MAX_BODY_BYTES
 from cijie.server.schemas import Body
 
 MAX_LINES = 500_000
 _MAX_UNPACKED_CHARACTERS = 20_000_000
-_NAME = "dictionary"
+_SHOWN_CHARACTERS = 40
 
 
 class Upload(Body):
@@ -38,41 +40,30 @@ class Upload(Body):
 
 
 def read_upload(upload: Upload) -> dict[str, object]:
-    """The entries, in the form that `words` takes, and what the reader has to say of them."""
-    notes: list[str] = []
-    with options_as_flags(format="Format:", encoding="Encoding:"):
-        if upload.file is None:
-            _check_size([upload.text.split("\n", MAX_LINES)])
-            words = _words(
-                parse_rows([upload.text], _NAME, format=upload.format, warn=notes.append)
-            )
-        else:
-            words = _read_file(upload.file, upload, notes)
-    return {"words": words, "notes": notes}
-
-
-def _read_file(content: bytes, upload: Upload, notes: list[str]) -> list[object]:
+    """The entries, in the form that `words` takes, with the reader's notes; or else its refusal."""
     # The reader takes the kind of a file from its name's end. No more of the name is trusted.
     ending = re.search(r"(\.[a-z0-9]{1,4}){0,2}\Z", upload.name.lower())
     with TemporaryDirectory() as folder:
-        path = Path(folder, _NAME + (ending[0] if ending else ""))
-        path.write_bytes(content)
+        path = Path(folder, "dictionary" + (ending[0] if ending else ""))
+        is_file = upload.file is not None
+        path.write_bytes(upload.file or upload.text.encode(errors="replace"))
+        encoding = upload.encoding if is_file else "utf-8"
 
-        def named(message: object) -> str:
-            return str(message).replace(str(path), upload.name or _NAME)
+        def explain(message: object) -> Account:
+            account = account_of(str(message), str(path), upload.name)
+            if account["line"] and account["cause"] != "encoding":
+                lines = islice(read_lines(path, encoding), account["line"] - 1, None)
+                with suppress(CijieError):
+                    account["text"] = next(lines, "").strip()[:_SHOWN_CHARACTERS]
+            return account
 
+        notes: list[str] = []
         try:
-            _check_size(read_line_batches(path, upload.encoding))
-            rows = read_rows(
-                path,
-                encoding=upload.encoding,
-                format=upload.format,
-                warn=lambda note: notes.append(named(note)),
-            )
-            return _words(rows)
+            _check_size(read_line_batches(path, encoding))
+            rows = read_rows(path, encoding=encoding, format=upload.format, warn=notes.append)
+            return {"words": _words(rows), "notes": list(map(explain, notes))}
         except CijieError as error:
-            status = 415 if isinstance(error, EncodingError) else 422
-            raise HTTPException(status, named(error)) from None
+            return {"refusal": explain(error)}
 
 
 def _check_size(batches: Iterable[list[str]]) -> None:

@@ -1,6 +1,6 @@
 // From the settings to a result. Each change aborts the request that it supersedes.
 import { call, Problem } from "./api.js";
-import { wordsFor } from "./dictionary.js";
+import { occurring, readDictionary, reportOccurring } from "./dictionary.js";
 import { currentModel, forgetModels } from "./models.js";
 import { showBusy, showEmpty, showProblem, showResult } from "./output.js";
 import { currentSettings } from "./settings.js";
@@ -9,7 +9,7 @@ import standards from "./views/standards.js";
 import terms from "./views/terms.js";
 import words from "./views/words.js";
 
-// A view names the `routes` that it needs, and has `ask(post, settings, model)`. That gives a
+// A view names the `routes` that it needs, and has `ask(post, settings)`. That gives a
 // result: `count`, `summary`, `draw(area, width)`, `asText()` and `asRecords()`.
 const VIEWS = { words, standards, terms, keywords };
 // Past this, merely parsing an answer would hold up typing.
@@ -44,7 +44,9 @@ async function update(signal) {
 }
 
 async function ask(signal) {
-  const model = await currentModel(signal);
+  // Each keeps its own controls up to date, even if the other fails.
+  const steps = [currentModel(signal), readDictionary(currentSettings(), signal)];
+  const [model, entries] = await Promise.all(steps);
   const settings = currentSettings();
   const view = VIEWS[settings.view];
   const limits = view.routes(settings).map((route) => model.max_characters_by_route[route]);
@@ -52,9 +54,12 @@ async function ask(signal) {
   const length = [...settings.text].length;
   if (length > limit) throw new Problem("tooLong", { values: [length, limit] });
 
-  const request = { texts: [settings.text], model: model.name };
-  request.words = await wordsFor(settings, signal);
+  const inText = occurring(entries, settings.text);
+  reportOccurring(entries, inText);
   if (!settings.text.trim()) return null;
-  const post = (route, fields) => call(`v1/${route}`, { ...request, ...fields }, signal);
-  return view.ask(post, settings, model);
+  function post(route, fields, text = settings.text) {
+    const words = text === settings.text ? inText : occurring(entries, text);
+    return call(`v1/${route}`, { texts: [text], model: model.name, words, ...fields }, signal);
+  }
+  return view.ask(post, settings);
 }

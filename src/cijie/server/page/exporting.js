@@ -38,12 +38,15 @@ function csvCell(value) {
   return `"${wouldNotStayText(value) ? "'" : ""}${value.replaceAll('"', '""')}"`;
 }
 
-/** A spreadsheet runs =1+1, and rewrites 007, 3-2, 1.10 and a long serial number. */
+// What a spreadsheet's numbers, dates and times are made of. cli/spreadsheets.py has the same rule.
+const MONTHS = "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(tember|t)?|oct(ober)?|(nov|dec)(ember)?";
+const VALUE_PARTS = new RegExp(`${MONTHS}|[ap]m?|[\\P{L}et年月日时時分秒]|[上下]午`, "giu");
+
+/** A spreadsheet runs =1+1, and rewrites 007, 68%, 3-2, Jan-5, true and a long serial number. */
 function wouldNotStayText(cell) {
   const plain = cell.normalize("NFKC");
-  if (/^[\s=+\-@']/.test(plain)) return true;
-  const staysAsItIs = cell.length < 12 && String(Number(cell)) === cell;
-  return /^\.?\d[\d.,:/eE+-]*$/.test(plain) && !staysAsItIs;
+  if (/^(\s*[=+\-@]|'|(true|false|#\S+)$)/i.test(plain)) return true;
+  return /\p{Nd}/u.test(plain) && !plain.replace(VALUE_PARTS, "") && !/^(0|[1-9]\d{0,10})$/.test(cell);
 }
 
 function save(name, parts, type) {

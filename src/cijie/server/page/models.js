@@ -1,33 +1,53 @@
-// The choices that the server's models offer. The page itself knows no model or criterion.
+// The choices that the server's models offer, in the reader's language where the page knows them.
 import { call } from "./api.js";
-import { byId, setOptions } from "./dom.js";
+import { add, byId, setOptions } from "./dom.js";
 import { lookUp, say } from "./language.js";
 import { chosen, currentSettings } from "./settings.js";
 
 let offer = null;
+let isCurrent = false;
 
 export function forgetModels() {
-  offer = null;
+  isCurrent = false;
 }
 
 /** Fills in the controls that depend on the model, and gives the chosen one. */
 export async function currentModel(signal) {
-  offer ??= await call("v1/models", null, signal);
-  const { models } = offer;
-  const named = (names) => names.map((name) => [name, name]);
+  // The last offer comes first, so that the controls follow the user while the server is away.
+  const model = offer && fillControls(offer);
+  if (isCurrent) return model;
+  const answer = await call("v1/models", null, signal);
+  const current = fillControls(answer);
+  [offer, isCurrent] = [answer, true];
+  return current;
+}
+
+const option = (name, meaning) => [name, meaning ? say("named", name, meaning) : name];
+
+function fillControls({ models, compare_model }) {
   // Until the user chooses a model, it is the one that the server would take for this request.
   const implied =
     currentSettings().view === "standards"
-      ? offer.compare_model
+      ? compare_model
       : models.find(({ criteria }) => chosen.criterion in criteria)?.name;
-  setOptions(byId("model"), named(models.map(({ name }) => name)), chosen.model, implied);
+  const purposes = models.map(({ name, bundled }) => option(name, bundled && lookUp("models", name)));
+  setOptions(byId("model"), purposes, chosen.model, implied);
   const model = models[byId("model").selectedIndex];
 
-  const criteria = named(Object.keys(model.criteria));
-  setOptions(byId("criterion"), criteria, chosen.criterion, model.default_criterion);
+  const criteria = Object.keys(model.criteria);
+  const describe = (name) => lookUp("criteria", name) ?? model.criteria[name];
+  const sources = criteria.map((name) => option(name, lookUp("sources", name)));
+  setOptions(byId("criterion"), sources, chosen.criterion, model.default_criterion);
+  byId("criterion-hint").textContent = describe(byId("criterion").value);
+  byId("criteria").replaceChildren();
+  for (const name of criteria) {
+    const item = add(byId("criteria"), "div");
+    add(item, "dt", { textContent: name });
+    add(item, "dd", { textContent: describe(name) });
+  }
+
   const tagsets = model.tagsets.map((name) => [name, lookUp("tagsets", name) ?? name]);
   setOptions(byId("tagset"), [["", say("noTags")], ...tagsets], chosen.tagset);
-  byId("criterion-hint").textContent = describeCriterion(model, byId("criterion").value);
   byId("model-terms").textContent = model.terms && say("modelTerms", model.name, termsOf(model));
   return model;
 }
@@ -37,5 +57,3 @@ function termsOf(model) {
   const sentences = model.terms.match(/.+?(\. |$)/gs);
   return sentences.map((sentence) => lookUp("terms", sentence.trim()) ?? sentence).join("");
 }
-
-export const describeCriterion = (model, name) => lookUp("criteria", name) ?? model.criteria[name];

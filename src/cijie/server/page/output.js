@@ -22,6 +22,8 @@ function enter(state, status, result = null) {
   byId("output").dataset.state = state;
   area.setAttribute("aria-busy", state === "busy");
   for (const button of byId("actions").children) button.disabled = !result?.count;
+  // The focus waits on the status while its button is gone.
+  if (document.activeElement === byId("retry")) byId("status").focus();
   byId("problem").hidden = true;
   showStatus(status);
 }
@@ -29,8 +31,9 @@ function enter(state, status, result = null) {
 function explain(problem) {
   byId("problem").hidden = false;
   byId("problem-message").textContent = problem.text;
-  byId("problem-detail").textContent = problem.detail;
+  byId("problem-detail").textContent = problem.detail && say("detail", problem.detail);
   byId("retry").hidden = !problem.canRetry;
+  if (document.activeElement === byId("status")) byId("retry").focus();
 }
 
 export function showBusy() {

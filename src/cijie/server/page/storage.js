@@ -1,24 +1,42 @@
 // JSON in the browser's storage, which may be full or forbidden. The page works without it.
 
-function store(getStorage) {
+/** What a reload finds in place of a value that did not fit. */
+export const LOST = false;
+
+/** When it is full, the keys in `expendable` make room, in that order, for those after them. */
+function store(getStorage, expendable = []) {
+  const held = new Map();
+
+  function read(key) {
+    try {
+      return JSON.parse(getStorage().getItem(`cijie.${key}`));
+    } catch {
+      return null;
+    }
+  }
+
+  function write(key, value) {
+    try {
+      getStorage().setItem(`cijie.${key}`, JSON.stringify(value));
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
   return {
-    get(key) {
-      try {
-        return JSON.parse(getStorage().getItem(`cijie.${key}`));
-      } catch {
-        return null;
-      }
-    },
+    get: (key) => (held.has(key) ? held.get(key) : read(key)),
     set(key, value) {
-      try {
-        // If the new value does not fit, an older one must not come back in its place.
-        getStorage().removeItem(`cijie.${key}`);
-        getStorage().setItem(`cijie.${key}`, JSON.stringify(value));
-      } catch {}
+      held.set(key, value);
+      for (const other of [...expendable, key]) {
+        if (write(key, value)) return;
+        if (other === key) return write(key, LOST);
+        if (read(other)) write(other, LOST);
+      }
     },
   };
 }
 
-/** Gone when the tab is closed: the place for users' text. */
-export const tabStore = store(() => sessionStorage);
+/** Gone when the tab is closed: the place for users' text. A file can be chosen again. */
+export const tabStore = store(() => sessionStorage, ["file", "words"]);
 export const lastingStore = store(() => localStorage);

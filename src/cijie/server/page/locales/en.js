@@ -9,7 +9,12 @@ export default {
     exampleTraditional: "Traditional",
     exampleMixed: "Mixed",
     exampleAbstract: "Abstract",
+    textReplaced: "The example has replaced your text.",
+    bringBack: "Bring my text back",
+    textLost: "Your text was too long for the browser to keep. Paste it again.",
+    wordsLost: "The browser had no room to keep the dictionary that you pasted. Paste it again.",
     model: "Model",
+    named: "{0}: {1}",
     modelTerms: "Model “{0}”. {1}",
     standard: "Standard",
 
@@ -19,14 +24,24 @@ export default {
     chooseFile: "Choose a file…",
     removeFile: "Remove",
     encoding: "Encoding",
+    encodingGb: "GBK, GB18030 (Simplified)",
+    encodingBig5: "Big5 (Traditional)",
+    encodingUtf16: "UTF-16 (“Unicode text”)",
     format: "Format",
-    formatAuto: "auto",
-    formatPlain: "plain: whole lines",
+    formatAuto: "Detect",
+    formatPlain: "Whole lines",
     formatJieba: "jieba: word, count, tag",
     nEntries: ["1 entry", "{0} entries"],
+    nOccurring: ", {0} in this text",
+    notRead: "not read",
     hasNotes: "⚠ needs a look",
-    checkLine: "Line {0} may not have been read as you meant it.",
-    noEntries: "No entries were found.",
+    firstEntries: "The file's first entries:",
+    ifGarbled: "If they are garbled, choose another Encoding.",
+    dictionaryBox: "The box",
+    inAllOf: "{0}: ",
+    atLineOf: "{0}, line {1}: ",
+    inLineOf: "{0}, line {1}, “{2}”: ",
+    nLinesInDoubt: " In all, {0} lines need a look.",
 
     words: "Words",
     standards: "Standards",
@@ -34,20 +49,34 @@ export default {
     keywords: "Keywords",
     tags: "Tags",
     noTags: "None",
-    script: "Scripts",
-    scriptFold: "Match each other",
-    scriptKeep: "Keep apart",
+    query: "Search the text for",
+    forExample: "e.g. {0}",
+    script: "Simplified and Traditional",
+    scriptFold: "软件 finds 軟件",
+    scriptKeep: "Keep them apart",
     atMost: "At most",
     nWords: ["1 word", "{0} words"],
     nDisputes: ["The standards differ in 1 place", "The standards differ in {0} places"],
-    nTerms: ["1 term", "{0} terms"],
+    nFound: "The text has {1} of the query's {0} terms",
+    noTerms: "The text has nothing to search for",
     nKeywords: ["1 keyword", "{0} keywords"],
     doubtful: "In doubt",
     doubtMeaning: "the model is less than {0}% sure of this word",
     disputed: "Boxed",
     disputeMeaning: "the standards disagree here",
+    standardsKey: "What the standards are",
+    termsKey: "How search works",
     termsMeaning:
-      "are what to index and to search for. They overlap on purpose. Below a folded term stands its source; ×2 marks one that is given twice, for weight.",
+      "A search engine breaks both text and query into terms, and ranks texts by the terms that they share. Terms are words, single characters and some pairs of neighbouring characters. A pair need not be a word: it finds the text even where the query is cut differently. Capitals, full-width letters and punctuation make no difference.",
+    queryTerms: "The query's terms:",
+    strong: "Boxed",
+    strongMeaning: "a word or a pair matches",
+    weak: "Dotted",
+    weakMeaning: "one character matches, which counts for less",
+    missing: "Struck out",
+    missingMeaning: "not in the text",
+    termsTaken:
+      "Copy and Download give all the terms of the text, for your own index. An index holds them in lower case and without signs, so 0.3 becomes 0x3, and a repeat adds weight.",
     keywordsMeaning: "are the phrases that the text is about, best first, each with its weight.",
     more: "Show more",
 
@@ -66,6 +95,7 @@ export default {
     noAnswer: "The server did not answer properly (HTTP {0}). Your text is kept.",
     busy: "The server is busy. Try again in a moment.",
     refused: "The server could not do that. Your text is kept.",
+    detail: "It said: {0}",
     tooLarge: "This is more than the server takes at once. Shorten the text or the dictionary.",
     tooLong:
       "The text has {0} characters, and this view takes {1} with this model. Shorten it, or use the cijie command for whole files.",
@@ -74,10 +104,57 @@ export default {
     tooManyMatches:
       "Too many of the dictionary's entries occur in this text. Shorten the text, or start the server with --dict.",
     fileLost: "The page no longer holds {0}. Choose it again, or remove it.",
-    wrongEncoding:
-      "Line {1} of {0} is not in the chosen encoding. Choose another under Encoding, such as GB18030 or Big5.",
-    badLine: "Line {0} of the dictionary cannot be read. Mend it, or choose another Format.",
-    badDictionary: "The dictionary cannot be read. Save it as text or CSV, with one entry a line.",
+    badDictionary: "The dictionary cannot be read. ",
+  },
+  // What each bundled model is for.
+  models: {
+    open: "quick; commercial use allowed",
+    fast: "nine standards; research only",
+    accurate: "best but slow; research only",
+  },
+  // Whose each standard is.
+  sources: {
+    as: "Academia Sinica",
+    cityu: "City University of Hong Kong",
+    cnc: "State Language Commission",
+    ctb: "Chinese Treebank",
+    ctb6: "Chinese Treebank 6",
+    msr: "Microsoft Research",
+    pku: "Peking University",
+    sxu: "Shanxi University",
+    ud: "Universal Dependencies",
+    zx: "a web novel",
+  },
+  // What is wrong in a dictionary, and how to mend it. server/causes.py names these.
+  causes: {
+    encoding:
+      "it is not in the chosen encoding. Choose another Encoding: files from Windows are mostly in GBK, Big5 or UTF-16.",
+    document: "it is no text file. Open it, save the words as CSV or plain text, and choose that file.",
+    damaged: "it is damaged, or not packed as its name says. Choose the unpacked file.",
+    json: "this is JSON. Write one word a line, without brackets or quotes.",
+    longLine: "an entry has at most 1,000 characters. Write one entry a line.",
+    split: "the parts after => must spell the text before it, as in 中将 => 中 将.",
+    noWordColumn: "no heading says which column holds the words. Head that column “word”.",
+    wrongColumn:
+      "the column that was read as the words holds no Chinese. Head the right one “word”.",
+    brokenCell:
+      "this row has too many cells, so a word may have been cut short. Put a word that holds a comma in double quotes.",
+    listMark:
+      "it begins with a list's number or mark. Delete that. If the whole line is the entry, choose the format “Whole lines”.",
+    quotes:
+      "it is in quotes. Delete them. If the whole line is the entry, choose the format “Whole lines”.",
+    severalWords:
+      "it holds several words. Give each a line of its own. If the whole line is the entry, choose the format “Whole lines”.",
+    unsureColumn:
+      "its end may be a count or a tag. If it is, choose the format “jieba”. If the whole line is the entry, choose the format “Whole lines”.",
+    strayColumn:
+      "a count or a tag was read as part of the word. Delete it, or write the line like 云计算 5 n. If the whole line is the entry, choose the format “Whole lines”.",
+    pinyin:
+      "it holds pinyin. Keep only the word. If the whole line is the entry, choose the format “Whole lines”.",
+    note:
+      "it seems to end in a note. Delete that, or if it is a tag, put a count before it. If the whole line is the entry, choose the format “Whole lines”.",
+    deleted: "the count 0 deletes a word, as in jieba. To keep the word, delete the 0.",
+    empty: "it has no entries, or only headings and notes. Write one word a line.",
   },
   tagsets: {
     pku: "PKU, as in jieba",

@@ -1,6 +1,6 @@
 // What the views have in common: paragraphs, doubt and legends.
 import { add } from "../dom.js";
-import { say, textLanguage } from "../language.js";
+import { say } from "../language.js";
 
 const DOUBTFUL_BELOW = 0.8;
 
@@ -20,20 +20,6 @@ export function byLine(text, tokens) {
 
 export function joinLines(lines, separator, write = (token) => token.text) {
   return lines.map((tokens) => tokens.map(write).join(separator)).join("\n");
-}
-
-/** A paragraph for each line, and in it a chip for each token, which `mark` may add to. */
-export function* drawParagraphs(area, lines, mark) {
-  for (const tokens of lines.filter((line) => line.length)) {
-    const paragraph = add(area, "p", { className: "paragraph", lang: textLanguage() });
-    for (const token of tokens) {
-      const chip = add(paragraph, "span", { className: "word" });
-      add(chip, "span", { textContent: token.text, className: isDoubtful(token) ? "doubtful" : "" });
-      mark(chip, token);
-      paragraph.append(" ");
-      yield 1;
-    }
-  }
 }
 
 /** Each item is a sample's class, its text, and what it means. */

@@ -2,7 +2,6 @@
 import { add } from "../dom.js";
 import { separatorFor } from "../exporting.js";
 import { say, textLanguage } from "../language.js";
-import { describeCriterion } from "../models.js";
 import { byLine, doubtLegend, drawLegend, isDoubtful, joinLines } from "./shared.js";
 
 // In pixels, as result.css has them: a cell's font, its padding and spacing, and a row's heading.
@@ -11,7 +10,7 @@ const CELL_MARGINS = 14;
 const HEADING_WIDTH = 60;
 const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: FONT });
 
-async function ask(post, { text, criterion }, model) {
+async function ask(post, { text, criterion }) {
   const cuts = (await post("compare")).comparisons[0];
   const names = Object.keys(cuts);
   const rows = Object.values(cuts).map((tokens) => byLine(text, tokens));
@@ -29,11 +28,6 @@ async function ask(post, { text, criterion }, model) {
           drawTable(block, line, names, criterion);
           yield line.length * names.length;
         }
-      }
-      const list = add(area, "dl", { className: "criteria" });
-      for (const name of names) {
-        add(list, "dt", { textContent: name });
-        add(list, "dd", { textContent: describeCriterion(model, name) });
       }
     },
     asText() {

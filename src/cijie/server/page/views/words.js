@@ -1,7 +1,8 @@
 // The words under one standard, with their tags on request.
+import { add } from "../dom.js";
 import { separatorFor } from "../exporting.js";
-import { lookUp, say } from "../language.js";
-import { byLine, doubtLegend, drawLegend, drawParagraphs, isDoubtful, joinLines } from "./shared.js";
+import { lookUp, say, textLanguage } from "../language.js";
+import { byLine, doubtLegend, drawLegend, isDoubtful, joinLines } from "./shared.js";
 
 // The colour of a tag, in either tag set.
 const CLASSES = {
@@ -27,7 +28,13 @@ async function ask(post, { text, criterion, tagset }) {
       const tags = tagset ? [...new Set(tokens.map(({ tag }) => tag))].sort() : [];
       const meanings = tags.map((tag) => [`tag ${classOf(tag)}`, tag, lookUp("tags", tag) ?? ""]);
       drawLegend(area, [doubtLegend(), ...meanings]);
-      yield* drawParagraphs(area, lines, mark);
+      for (const line of lines.filter((each) => each.length)) {
+        const paragraph = add(area, "p", { className: "paragraph", lang: textLanguage() });
+        for (const token of line) {
+          drawWord(paragraph, token);
+          yield 1;
+        }
+      }
     },
     asText() {
       const write = ({ text, tag }) => (tag ? `${text}/${tag}` : text);
@@ -37,7 +44,10 @@ async function ask(post, { text, criterion, tagset }) {
   };
 }
 
-function mark(chip, token) {
+function drawWord(paragraph, token) {
+  const chip = add(paragraph, "span", { className: "word" });
+  add(chip, "span", { textContent: token.text, className: isDoubtful(token) ? "doubtful" : "" });
+  paragraph.append(" ");
   const doubt = isDoubtful(token) && `${Math.floor(100 * token.confidence)}%`;
   if (token.tag) chip.classList.add(classOf(token.tag));
   if (doubt || token.tag) chip.dataset.note = [token.tag, doubt].filter(Boolean).join(" ");
