@@ -1,5 +1,6 @@
-"""Builds the core and its binding into one extension. Without a C compiler, it takes one from PyPI.
+"""Builds the core into an extension for Python and one for SQLite.
 
+Without a C compiler, it takes one from PyPI.
 scripts/bundling.py chooses the models, and all else is in pyproject.toml.
 """
 
@@ -37,6 +38,20 @@ if not {"-O0", "-O1", "-Og"} & set(os.environ.get("CFLAGS", "").split()):
 
 
 class BuildCore(build_ext):
+    def build_extensions(self):
+        self.parallel = None
+        if TAKES_ZIG:
+            loadable.sources = [*CORE_SOURCES, *loadable.sources]
+        else:
+            # The core is compiled once, for the first of the two.
+            loadable.extra_objects = self.compiler.object_filenames(
+                CORE_SOURCES, output_dir=self.build_temp
+            )
+        super().build_extensions()
+
+    def get_export_symbols(self, extension):
+        return [] if extension is loadable else super().get_export_symbols(extension)
+
     def build_extension(self, extension):
         if TAKES_ZIG:
             return self.build_with_zig(extension)
@@ -69,18 +84,26 @@ def files(*patterns):
     return sorted(path.as_posix() for pattern in patterns for path in Path().glob(pattern))
 
 
+CORE_SOURCES = files("core/src/*.c")
 core = Extension(
     "cijie.native._core",
-    sources=files("core/src/*.c", "src/cijie/native/*.c"),
+    sources=[*CORE_SOURCES, *files("src/cijie/native/*.c")],
     depends=files("core/*/*.h", "src/cijie/native/*.h"),
     include_dirs=["core/src"],
     # The tests call cijie.h in this very file, and so on every platform that they run on.
     define_macros=[("CIJIE_EXPORT", None)],
 )
+# Not a Python module: any SQLite loads it by its path.
+loadable = Extension(
+    "cijie.native._sqlite",
+    sources=files("bindings/sqlite/*.c"),
+    depends=files("core/*/*.[ch]", "bindings/sqlite/*.h"),
+    include_dirs=["core/include"],
+)
 
 bundling = runpy.run_path("scripts/bundling.py")
 setup(
-    ext_modules=[core],
+    ext_modules=[core, loadable],
     cmdclass={"build_ext": BuildCore, **bundling["COMMANDS"]},
     setup_requires=["ziglang~=0.17.0"] if TAKES_ZIG else [],
     **bundling["ARGUMENTS"],

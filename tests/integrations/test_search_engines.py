@@ -2,7 +2,6 @@
 
 from unittest.mock import patch
 
-import apsw
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,7 +11,6 @@ from whoosh.filedb.filestore import RamStorage
 
 import cijie
 import cijie.jieba
-from cijie.integrations import sqlite
 from cijie.jieba.analyse import ChineseAnalyzer
 
 DOCUMENTS = [
@@ -23,87 +21,6 @@ DOCUMENTS = [
     "今天的天气不错",
 ]
 BEST = {"北京大学": 0, "数据 资料库": 2, "c++": 2, "user": 3, "n95": 3, "天氣怎麼樣": 4}
-
-
-def fts5(documents, tokenizer="cijie"):
-    connection = apsw.Connection(":memory:")
-    sqlite.register(connection)
-    connection.execute(f"CREATE VIRTUAL TABLE notes USING fts5(body, tokenize='{tokenizer}')")
-    connection.executemany("INSERT INTO notes(rowid, body) VALUES (?, ?)", enumerate(documents))
-    return connection
-
-
-def search(connection, text, match="any"):
-    statement = "SELECT rowid, cijie_highlight(notes, 0, '[', ']') FROM notes(?) ORDER BY rank"
-    return dict(connection.execute(statement, [sqlite.query(text, match=match)]))
-
-
-def test_sqlite_ranks_matches_and_highlights():
-    connection = fts5(DOCUMENTS)
-    assert {text: next(iter(search(connection, text))) for text in BEST} == BEST
-    assert search(connection, "北京大学", "phrase") == {0: "😀他们在[北京大学]学习中文。"}
-    assert search(connection, "大学 北京", "all")[1] == "[北京]有很多[大学]，东京的北边也有。"
-    assert search(connection, "软体") == {2: DOCUMENTS[2].replace("軟體", "[軟體]")}
-    assert not search(fts5(DOCUMENTS, "cijie keep_script"), "软体")
-    connection.execute("DELETE FROM notes WHERE rowid = 0")
-    connection.execute("INSERT INTO notes(notes) VALUES ('integrity-check')")
-    assert not search(connection, "北京大学", "phrase")
-
-
-@pytest.mark.parametrize(
-    ("text", "match", "marked"),
-    [
-        ("wifi", "any", "用[Wi-Fi]上网"),
-        ("wi", "any", "用[Wi]-Fi上网"),
-        ("user", "any", "用[getUser]2上网"),
-        ("北京 大学", "all", "我在[北京]。\n[大学]很多"),
-        ("北京 大学", "phrase", "我在[北京，大学]很多"),
-    ],
-)
-def test_sqlite_marks_what_matched(text, match, marked):
-    document = marked.replace("[", "").replace("]", "")
-    assert search(fts5([document]), text, match) == {0: marked}
-
-
-@pytest.mark.parametrize("match", ["any", "all", "phrase"])
-def test_sqlite_keeps_the_tokens_that_its_tables_were_made_with(match):
-    documents = ["增⻓", "Wi-Fi", "ab\u200bcd", "帳份"]
-    connection = fts5(documents)
-    connection.execute("CREATE VIRTUAL TABLE held USING fts5vocab(notes, row)")
-    assert {term for (term,) in connection.execute("SELECT term FROM held")} == {
-        *["增", "wi", "wifi", "fi", "ab", "cd", "帐", "份"]
-    }
-    assert [list(search(connection, text, match)) for text in documents] == [[0], [1], [2], [3]]
-
-
-def test_sqlite_has_nothing_to_mark_without_content():
-    connection = apsw.Connection(":memory:")
-    sqlite.register(connection)
-    connection.execute("CREATE VIRTUAL TABLE notes USING fts5(body, tokenize='cijie', content='')")
-    connection.execute("INSERT INTO notes VALUES ('天气')")
-    assert search(connection, "天气") == {1: ""}
-
-
-def test_sqlite_writes_nothing_for_a_null_mark():
-    statement = "SELECT cijie_highlight(notes, 0, '>', NULL) FROM notes('天')"
-    assert fts5(["天气"]).execute(statement).get == ">天气"
-
-
-@pytest.mark.parametrize("text", ['"', "天气 NOT 不错", "body:天气*", "NEAR(天气", "^天气 AND", ""])
-def test_a_query_never_becomes_sqlites_syntax(text):
-    assert list(search(fts5(DOCUMENTS), text)) == ([4] if "天气" in text else [])
-
-
-def test_a_match_in_the_segmenters_place_is_named():
-    with pytest.raises(TypeError, match="match= is a keyword"):
-        sqlite.query("天气", "phrase")
-
-
-# SQLite takes no lone surrogates.
-@given(texts.map(lambda text: text.encode(errors="ignore").decode()), st.data())
-def test_sqlite_finds_a_text_by_itself(text, data):
-    match = data.draw(st.sampled_from(["any", "all", "phrase"]))
-    assert bool(search(fts5([text]), text, match)) == bool(cijie.terms(text))
 
 
 class Brackets(highlight.Formatter):

@@ -1,39 +1,57 @@
-"""Search with SQLite's FTS5, through APSW.
+"""Search with SQLite's FTS5. The work is done by the loadable extension of bindings/sqlite/."""
 
-The index holds only what no model decides: a character, a run of letters or a number at each
-position. A query's terms are looked up as phrases of those. FTS5 deletes a row by tokenizing it
-again, so an index that depended on the model or the dictionary would be corrupted by their change.
-"""
-
-from collections.abc import Iterator
-from typing import Any, Literal
+import ctypes
+import functools
+import re
+from importlib.util import find_spec
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, Literal
 
 from cijie import CijieError, Segmenter, _segmenter
-from cijie.engine import find_atoms
-from cijie.extras import require
+from cijie.extras import MissingExtraError, install_advice
 
-require("sqlite", "apsw")
+if TYPE_CHECKING:
+    import sqlite3
 
-import apsw
-import apsw.fts5
+    import apsw
 
-__all__ = ["query", "register"]
+    Connection = sqlite3.Connection | apsw.Connection
+
+__all__ = ["loadable_path", "query", "register", "upgrade"]
 
 MAX_QUERY_CHARACTERS = 1000
-_ATOMS_VERSION = 1
-"""Tables that name the tokenizer `cijie` hold these atoms, so it can never take later ones."""
+_MATCHES = ("any", "all", "phrase")
 
 
-def register(connection: apsw.Connection) -> None:
-    """Give a connection the tokenizer `cijie` and the function `cijie_highlight`.
+def loadable_path() -> str:
+    """The extension's file, which any SQLite can load. It needs no other file, and no Python."""
+    spec = find_spec("cijie.native._sqlite")
+    if spec is None or spec.origin is None:
+        raise CijieError(f"cijie's SQLite extension is not built: {install_advice('')}")
+    return spec.origin
 
-    A table takes `tokenize='cijie'`, or `tokenize='cijie keep_script'` to tell scripts apart.
-    """
-    if not isinstance(connection, apsw.Connection):
-        raise TypeError("expected an apsw.Connection: Python's sqlite3 cannot take a tokenizer")
-    # APSW's stubs mistype its own decorator, and know only functions of any number of arguments.
-    connection.register_fts5_tokenizer("cijie", _make_tokenizer)  # type: ignore[arg-type]
-    connection.register_fts5_function("cijie_highlight", _highlight)  # type: ignore[arg-type]
+
+def register(connection: "Connection") -> None:
+    """Give a connection of `sqlite3` or APSW the tokenizer `cijie2` and the SQL functions."""
+    if not hasattr(connection, "total_changes"):
+        raise TypeError(f"expected a sqlite3 or apsw Connection, not {type(connection).__name__}")
+    if not hasattr(connection, "load_extension"):
+        raise MissingExtraError(
+            "this Python's sqlite3 was built without extension loading, so connect with "
+            f"apsw.Connection from the 'sqlite' extra; {install_advice('sqlite')}"
+        )
+    path = loadable_path()
+    # Loading stays on or off as it was, and only a trial tells which that is.
+    try:
+        connection.load_extension(path)
+    except Exception as error:
+        if "not authorized" not in str(error):
+            raise
+        connection.enable_load_extension(True)
+        try:
+            connection.load_extension(path)
+        finally:
+            connection.enable_load_extension(False)
 
 
 def query(
@@ -41,15 +59,19 @@ def query(
     segmenter: Segmenter | None = None,
     *,
     match: Literal["any", "all", "phrase"] = "any",
+    prefix: bool = False,
+    pinyin: bool = False,
 ) -> str:
     """What to bind to MATCH in order to search for `text`. Nothing in it becomes FTS5 syntax.
 
     Args:
         match: "any" finds the rows with any of its terms, which suits `ORDER BY rank`. "all" finds
             those with all of its words, and "phrase" those with the text itself.
+        prefix: The last Latin word or number may be unfinished.
+        pinyin: Letters may be pinyin or its initials, if the table has `tokenize='cijie2 pinyin'`.
     """
-    if match not in ("any", "all", "phrase"):
-        raise CijieError(f"unknown match {match!r}: choose from any, all, phrase")
+    if match not in _MATCHES:
+        raise CijieError(f"unknown match {match!r}: choose from {', '.join(_MATCHES)}")
     if not isinstance(text, str):
         raise TypeError(f"expected a str, not {type(text).__name__}")
     if not isinstance(segmenter, Segmenter | None):
@@ -58,77 +80,64 @@ def query(
         )
     if len(text) > MAX_QUERY_CHARACTERS:
         raise CijieError(f"a query holds at most {MAX_QUERY_CHARACTERS:,} characters")
-    segmenter = segmenter or _segmenter(None, None)
-    # The table parts words at a zero-width space, as today's terms do not.
-    text = text.replace("\u200b", " ")
-    atoms = find_atoms(text, False, _ATOMS_VERSION)
-
-    def phrase(start: int, end: int) -> str:
-        # An atom holds no quote.
-        return " ".join(text[a.start : a.end] for a in atoms if start <= a.start < end)
-
-    if match == "phrase":
-        phrases = [phrase(0, len(text))]
-    elif match == "all":
-        phrases = [phrase(token.start, token.end) for token in segmenter.tokenize(text)]
-    else:
-        # A part of an identifier, and Wi-Fi as wifi, are in the index as they are.
-        phrases = [
-            term.text
-            if term.text.isascii() and term.text.isalpha()
-            else phrase(term.start, term.end)
-            for term in segmenter.locate_terms(text)
-        ]
-    operator = " OR " if match == "any" else " AND "
-    return operator.join(f'"{each}"' for each in phrases if each) or '""'
-
-
-@apsw.fts5.StringTokenizer
-def _make_tokenizer(connection: apsw.Connection, arguments: list[str]) -> Any:
-    if arguments not in ([], ["keep_script"]):
-        raise CijieError(f"the tokenizer takes only keep_script, not {' '.join(arguments)}")
-
-    def tokenize(text: str, reason: int, locale: str | None) -> Iterator[tuple[int | str, ...]]:
-        is_query = reason & apsw.FTS5_TOKENIZE_QUERY
-        for atom in find_atoms(text, not arguments, _ATOMS_VERSION):
-            yield atom.start, atom.end, atom.text, *([] if is_query else atom.others)
-
-    return tokenize
+    characters = [character.encode(errors="replace") for character in text]
+    offsets = [0, *accumulate(map(len, characters))]
+    edges: list[int] = []
+    if match != "phrase":
+        segmenter = segmenter or _segmenter(None, None)
+        for found in segmenter.locate_terms(text) if match == "any" else segmenter.tokenize(text):
+            edges += offsets[found.start], offsets[found.end]
+    write = functools.partial(
+        _library().cijie_write_query,
+        b"".join(characters),
+        ctypes.c_size_t(offsets[-1]),
+        (ctypes.c_int * 3)(_MATCHES.index(match), bool(prefix), bool(pinyin)),
+        (ctypes.c_uint32 * len(edges))(*edges),
+        ctypes.c_size_t(len(edges) // 2),
+    )
+    # The first call measures the query, and the second writes it.
+    size = ctypes.c_size_t(0)
+    failed = write(None, ctypes.byref(size))
+    out = ctypes.create_string_buffer(size.value)
+    if failed or write(out, ctypes.byref(size)):
+        raise MemoryError
+    return out.raw.decode()
 
 
-def _highlight(api: apsw.FTS5ExtensionApi, column: Any, before: Any, after: Any) -> str:
-    """As FTS5's `highlight`, but where a word is found, its characters are not marked elsewhere."""
-    found = {
-        tokens: offsets
-        for number, tokens in enumerate(api.phrases)
-        if (offsets := api.phrase_column_offsets(number, column))
-    }
-    in_words = {(token,) for tokens in found if len(tokens) > 1 for token in tokens}
-    data = api.column_text(column)
-    atoms: Any = api.tokenize(data, None)
-    matches = []
-    for tokens in found.keys() - in_words:
-        for first in found[tokens]:
-            if (last := first + len(tokens) - 1) >= len(atoms):
-                continue  # The table keeps no content, or its content has changed.
-            # The wifi of Wi-Fi stands at the position of wi, and covers the next atom too.
-            own, *others = atoms[last][2:]
-            last += any(tokens[-1] == other and len(other) > len(own) for other in others)
-            matches.append((atoms[first][0], atoms[last][1]))
-    before, after = ("" if mark is None else mark for mark in (before, after))
-    pieces, at = [], 0
-    for start, end in _merged(matches):
-        pieces += [data[at:start].decode(), f"{before}{data[start:end].decode()}{after}"]
-        at = end
-    return "".join(pieces) + data[at:].decode()
+def upgrade(connection: "Connection", table: str) -> None:
+    """Move a table from the tokenizer `cijie` to `cijie2`, and index its rows again.
+
+    Only the tokenizer's name and the index change, in a transaction of their own.
+    """
+    register(connection)
+    run: Any = connection.execute
+    where = "WHERE type = 'table' AND name = ? COLLATE NOCASE"
+    old = next(iter(run(f"SELECT sql FROM sqlite_master {where}", [table]).fetchall()), [""])[0]
+    new, n_found = re.subn(r"(?i)(\btokenize\s*=[^,=]*?\bcijie)2?\b", r"\g<1>2", old)
+    if not n_found:
+        raise CijieError(f"there is no FTS5 table {table!r} with the tokenizer cijie")
+    if new == old:
+        return
+    if re.search(r"""(?i)\bcontent\s*=\s*(''|"")""", old):
+        raise CijieError(f"{table!r} keeps no text: make a new table and insert the rows again")
+    name = '"' + table.replace('"', '""') + '"'
+    run("BEGIN IMMEDIATE")
+    try:
+        # SQLite has no ALTER for this. Its manual gives these steps for a change of wording alone.
+        version = run("PRAGMA schema_version").fetchall()[0][0]
+        run("PRAGMA writable_schema = ON")
+        run(f"UPDATE sqlite_master SET sql = ? {where}", [new, table])
+        run(f"PRAGMA schema_version = {version + 1}")
+        run("PRAGMA writable_schema = RESET")
+        run(f"INSERT INTO {name}({name}) VALUES ('rebuild')")
+        run("COMMIT")
+    except BaseException:
+        if connection.in_transaction:
+            run("ROLLBACK")
+        run("PRAGMA writable_schema = RESET")
+        raise
 
 
-def _merged(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """In order, with those that touch or overlap made one."""
-    merged: list[tuple[int, int]] = []
-    for start, end in sorted(spans):
-        if merged and start <= merged[-1][1]:
-            merged[-1] = merged[-1][0], max(end, merged[-1][1])
-        else:
-            merged.append((start, end))
-    return merged
+@functools.cache
+def _library() -> ctypes.CDLL:
+    return ctypes.CDLL(loadable_path())
