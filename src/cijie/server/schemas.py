@@ -89,7 +89,7 @@ class FingerprintRequest(CutRequest):
 def request_of(route: str) -> type[Request]:
     """The common fields, and the output's options within the service's limits."""
     output = OUTPUTS[route]
-    base = Request if output.is_by_criterion else CutRequest
+    base: type[Request] = Request if output.is_by_criterion else CutRequest
     options: dict[str, Any] = {
         name: (_LIMITED.get(name, option.type), Field(option.default, description=option.meaning))
         for name, option in output.options.items()
