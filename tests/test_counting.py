@@ -19,7 +19,7 @@ COUNTS = [("散步", 3, 1), ("小猫", 2, 2), ("=$a$", 1, 1), ("Cat", 1, 1), ("�
 def test_counts_leave_out_marks_function_words_and_empty_cells():
     assert cijie.count([*TEXTS, None, float("nan")], segmenter=SEGMENTER) == COUNTS
     assert cijie.count(iter(TEXTS), 2, segmenter=SEGMENTER) == COUNTS[:2]
-    assert cijie.count(["这是我们的。"]) == []
+    assert cijie.count(["这是我们的。", "没有"]) == []
 
 
 def test_tags_of_either_set_choose_and_stop_words_come_on_top():

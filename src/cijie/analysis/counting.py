@@ -11,13 +11,15 @@ from cijie.dictionaries.reading import StopWords, as_stop_words
 from cijie.errors import CijieError
 from cijie.segmenter import Segmenter, is_empty_cell, not_a_text
 
-# Universal POS tells 是 and the modal verbs from other verbs, which PKU does not. Its other
+# Universal POS tells the modal verbs from other verbs, which PKU does not. Its other
 # function tags hold content words too, such as the 人 of 外国人, so they count only without PKU.
 _FUNCTION_TAGS = {
     "pku": "c d df dg e f h k m mg mq o p q r rg rr rz u ud ug uj ul uv uz w x y yg",
     "upos": "aux",
 }
 _FUNCTION_UPOS = "adp adv aux cconj det intj num part pron punct sconj sym"
+# Neither set has a tag for the verbs of being and having, which would top every count.
+_FUNCTION_VERBS = frozenset(["是", "有", "没有", "沒有"])
 
 
 class WordCount(NamedTuple):
@@ -54,6 +56,7 @@ class ContentWords:
         if tags is not None:
             self._listed = dict.fromkeys(tagsets, frozenset(tag.lower() for tag in tags))
         else:
+            self._stop_words |= _FUNCTION_VERBS
             function = _FUNCTION_TAGS if "pku" in tagsets else {"upos": _FUNCTION_UPOS}
             self._listed = {s: frozenset(function[s].split()) for s in tagsets if s in function}
         if not self._listed:

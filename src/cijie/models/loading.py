@@ -25,7 +25,7 @@ class ModelInfo:
     criteria: dict[str, str]
     """Each criterion, and a line on what sets it apart."""
     terms: str
-    weights_crc32: int = 0
+    weights_crc32: int
 
 
 class Model(NamedTuple):
