@@ -69,8 +69,9 @@ class Tokenizer:
         soft = stream_entries(dictionary, format=JIEBA_OR_TABLE) if dictionary else ()
         segmenter = Segmenter(model, criterion, soft_words=soft)
         segmenter.add_words(self._added.values(), firm=True)
-        # By its folder, which a later change of directory cannot move.
-        self._loaded, self._choice = segmenter, (segmenter.info.folder, criterion)
+        # By its folder, which a later change of directory cannot move. If no model was named,
+        # a later criterion may still choose one.
+        self._loaded, self._choice = segmenter, (model and segmenter.info.folder, criterion)
         self.dictionary = dictionary
 
     @property
