@@ -67,6 +67,10 @@ def test_a_build_of_open_alone_holds_no_research_weights(tmp_path, url):
     tagged = [f"{token.text}/{token.tag}" for token in segmenter.tag(SENTENCE)]
     assert run_installed(site, "cut", "--tags").stdout.split() == tagged * 2
     assert "北京" in run_installed(site, "keywords").stdout
+    program = "from cijie.integrations.sqlite import *; print(loadable_path(), query(''))"
+    output = subprocess.check_output([sys.executable, "-c", program], cwd=site, text=True)
+    assert output.startswith(str(site))
+    assert output.endswith('""\n')
     refusal = run_installed(site, "cut", "-m", "fast", check=False)
     assert refusal.returncode == 1
     assert "CIJIE_MODELS=open,fast" in refusal.stderr

@@ -146,7 +146,7 @@ static void append_text(const Style *style, const char *text, const char *end) {
         append(style, (cijie_bytes){ENTITIES[sign - SIGNS], strlen(ENTITIES[sign - SIGNS])});
         text = at + 1;
     }
-    append(style, (cijie_bytes){text, (size_t)(end - text)});
+    if (text < end) append(style, (cijie_bytes){text, (size_t)(end - text)});
 }
 
 /* Two marked atoms share their marks if they touch, or if one match spans what is between them. */
@@ -156,7 +156,8 @@ static void append_window(const Style *style, const Column *column, Window windo
     if (window.first) append(style, style->ellipsis);
     for (int at = window.first; at < window.end; at++) {
         if (!(atoms[at].flags & MARKED)) continue;
-        const int start = atoms[at].start;
+        /* Another tokenizer's tokens may overlap, as trigram's do. */
+        const int start = atoms[at].start > written ? atoms[at].start : written;
         while (at + 1 < window.end && atoms[at + 1].flags & MARKED &&
                (atoms[at + 1].flags & CONTINUES || atoms[at + 1].start <= atoms[at].end))
             at++;

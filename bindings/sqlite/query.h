@@ -24,7 +24,7 @@ typedef struct {
     const cijie_token *token;
     /* How many of the terms before it are the same. */
     int n_before;
-    /* It is one atom inside a longer term. */
+    /* It is one atom inside a longer phrase. */
     int is_piece;
     /* Under ALL, a row needs either this or the term before it. */
     int is_alternative;

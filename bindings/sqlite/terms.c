@@ -124,8 +124,10 @@ static int round_of(const Term *term) { return 3 * term->n_before + is_single(te
 static void keep_best(Query *query) {
     Term *const terms = query->terms, *const end = terms + query->n_terms;
     char is_inside[MAX_QUERY_CHARACTERS] = {0};
+    /* Pieces bring empty phrases, on which SQLite 3.40 crashes in a table without detail=full. So they
+     * come only with a phrase of several tokens, which such a table refuses first. */
     for (Term *term = terms; term < end; term++)
-        if (!is_single(term)) memset(is_inside + term->first, 1, (size_t)(term->end - term->first));
+        if (!is_single(term) && !term->token) memset(is_inside + term->first, 1, (size_t)(term->end - term->first));
     for (Term *term = terms; term < end; term++) {
         term->is_piece = is_single(term) && is_inside[term->first];
         for (const Term *before = terms; before < term && term->n_before < MAX_REPEATS; before++)

@@ -10,7 +10,8 @@ import apsw
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from reference.terms import find_atoms, joined
+from reference.folds import FOLDS
+from reference.terms import QUESTION_WORDS, find_atoms, joined
 from samples import texts
 
 import cijie
@@ -142,6 +143,12 @@ def test_all_without_a_model_takes_words_in_any_order():
     assert db.execute("SELECT rowid FROM notes(cijie_query('数据库优化', 'all'))").get == 0
 
 
+def test_a_question_word_makes_no_pair_without_a_model():
+    db = fts5([])
+    for word in QUESTION_WORDS.split():
+        assert re.findall(r'"(\w\w+)"', in_sql(db, f"天气{word}变化")) == ["天气", "变化"]
+
+
 def test_a_query_has_the_words_of_its_segmenter():
     whole, apart = (cijie.Segmenter(words=words) for words in (["甲乙丙丁"], ["甲乙", "丙丁"]))
     assert query("甲乙丙丁", whole, match="all") == '"甲乙丙丁"'
@@ -150,6 +157,11 @@ def test_a_query_has_the_words_of_its_segmenter():
 
 def test_a_stemmer_can_wrap_the_tokenizer(search):
     assert search(fts5(["快，runs"], "porter cijie2"), "running") == {0: "快，[runs]"}
+
+
+def test_tokens_that_overlap_are_written_once():
+    select = "SELECT cijie_highlight(notes, 0, '[', ']') FROM notes('abc OR cde')"
+    assert fts5(["abcdef"], "trigram").execute(select).get == "[abc][de]f"
 
 
 @given(rows, st.sampled_from(["cijie", "cijie2", "cijie2 pinyin"]), st.data())
@@ -179,6 +191,12 @@ def test_a_table_holds_the_atoms_of_its_version(text, fold_script, version, n_co
     tokenizer = ("cijie" if version == 1 else "cijie2") + " keep_script" * (not fold_script)
     text *= n_copies
     assert tokens(fts5([text], tokenizer)) == set(expected_tokens(text, fold_script, version))
+
+
+def test_stored_tables_depend_on_these_folds():
+    classes, *folds = FOLDS[2]
+    digest = hashlib.sha256(classes + ascii([sorted(each.items()) for each in folds]).encode())
+    assert digest.hexdigest()[:16] == "02776a61349e8363"
 
 
 def test_stored_tables_depend_on_these_readings():

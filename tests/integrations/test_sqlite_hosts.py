@@ -41,9 +41,13 @@ def test_the_shell(tmp_path):
         SELECT cijie_highlight(more, 0, '[', ']')
             FROM more(cijie_query('猫 熊猫 cq well kno', 'prefix', 'pinyin')) ORDER BY rank;
         SELECT count(*) FROM more(cijie_query('海洋', 'all'));
-        INSERT INTO more(more) VALUES ('integrity-check');"""
+        INSERT INTO more(more) VALUES ('integrity-check');
+        CREATE VIRTUAL TABLE lean USING fts5(body, tokenize='cijie2', detail=none);
+        INSERT INTO lean VALUES ('known');
+        SELECT cijie_snippet(lean, 0) FROM lean(cijie_query('well-known')) ORDER BY rank;"""
     marked = "[猫]和[熊猫]，[重庆]，[well]-[known]，上海。洋房"
-    assert run(["sqlite3", "-bail"], example("sql") + more, tmp_path) == [SHOWN, marked, "0"]
+    output = run(["sqlite3", "-bail"], example("sql") + more, tmp_path)
+    assert output == [SHOWN, marked, "0", "<mark>known</mark>"]
 
 
 @pytest.mark.skipif(not (NODE / "node_modules").is_dir(), reason="needs better-sqlite3")
