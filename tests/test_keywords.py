@@ -5,7 +5,10 @@ from hypothesis import given
 from samples import ARTICLE, texts
 
 import cijie
+from cijie.models.bundled_models import BUNDLED
 from cijie.models.keywords.choosing import find_title
+from cijie.models.keywords.loading import load_keyword_model
+from cijie.models.keywords.weights import NO_OWN_WORDS
 
 
 def phrases(*arguments, **options):
@@ -25,6 +28,53 @@ def test_keywords_are_distinct_pieces_of_the_text_in_order_of_weight(text):
     assert len({keyword.text for keyword in found}) == len(found) <= 4
     assert all(keyword.text in text and 0 < keyword.weight <= 1 for keyword in found)
     assert sorted(found, key=lambda keyword: -keyword.weight) == found
+
+
+def candidates(tagged):
+    """Of words with their tags given, so that no model's judgement is tested."""
+    text, tokens = "", []
+    for word, _, tag in (piece.rpartition("/") for piece in tagged.split(" ")):
+        if word:
+            tokens.append(cijie.TaggedToken(word, len(text), len(text) + len(word), tag))
+        text += word or " "
+    ranker = load_keyword_model(BUNDLED / "open" / "keywords").ranker
+    found = ranker.candidates(text, tokens, (0, 0), NO_OWN_WORDS)
+    return {text[start:end] for start, end, *_ in found}
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "https://example.com/signup",
+        "help@example.com",
+        "josé@example.de",
+        "www.example.de",
+        "Example.COM",
+        "example.io/docs",
+        "ｗｗｗ．ｅｘａｍｐｌｅ．ｃｏｍ",
+        "https://example.com/" + "a" * 40,
+    ],
+)
+def test_links_are_in_no_keyword(link):
+    assert phrases(f"邮件{link}邮件{link}") == ["邮件"]
+
+
+@pytest.mark.parametrize(
+    ("tagged", "expected"),
+    [
+        ("ASP.NET/eng ，/x Node.js/eng", "ASP.NET|Node.js"),
+        ("My/eng  phone/eng  doesn't/eng  work/eng  so/eng  I/eng  quit/eng", "phone|work|quit"),
+        ("WHO/eng ，/x who/eng ，/x I/eng 型/n", "WHO|I型"),
+        ("38562/m 人/n 报名/v ，/x 38562/m 人/n 报名/v", "报名"),
+        ("两/m 盘/n 基围虾/n ，/x 两/m 盘/n 基围虾/n", "基围虾"),
+        ("点/v 鲜榨/v ，/x 位于/v 龙阳路/ns", "鲜榨|位于|龙阳路"),
+        ("云杉/n 修剪/v ，/x 云杉/n 修剪/v", "云杉|修剪|云杉修剪"),
+        ("一/m 份/q 辣/a 云杉/n", "云杉|辣云杉"),
+        ("机器/n 翻译/v", "机器|翻译|机器翻译"),
+    ],
+)
+def test_counts_clauses_and_english_function_words_are_no_candidates(tagged, expected):
+    assert candidates(tagged) == set(expected.split("|"))
 
 
 def test_stop_words_and_statistics_of_ones_own():

@@ -3,8 +3,21 @@
 /* The most that a phrase may have. */
 enum { PHRASE_WORDS = 4, PHRASE_CHARACTERS = 32 };
 /* Places in src/cijie/models/keywords/classes.py. */
-enum { LATIN_CLASS = 4, NUMBER_CLASS = 12, FUNCTION_CLASS = 14, MARK_CLASS = 15 };
+enum { LATIN_CLASS = 4, VERB_CLASS = 10, NUMBER_CLASS = 12, FUNCTION_CLASS = 14, MARK_CLASS = 15 };
 enum { N_FOLDS = 0x10000 };
+
+/* 一二两三四五六七八九十百千万几 */
+static const uint16_t NUMERALS[] = {0x4E00, 0x4E8C, 0x4E24, 0x4E09, 0x56DB, 0x4E94, 0x516D, 0x4E03,
+                                    0x516B, 0x4E5D, 0x5341, 0x767E, 0x5343, 0x4E07, 0x51E0, 0};
+/* Without net, io and dev, which end names such as ASP.NET. */
+static const char TOP_DOMAINS[] = " com org edu gov cn tw hk mo sg jp uk ";
+static const char ENGLISH_FUNCTION_WORDS[] =
+    " a about after again all also am an and any are aren as at be because been before being between both"
+    " but by can cannot could couldn did didn do does doesn don each either every for from had has have he"
+    " her here hers him his how i if in into is isn it its just me might must my neither no nor not of off"
+    " on only onto or our ours shall she should so some such than that the their theirs them then there"
+    " these they this those through to too until upon us very was wasn we were what when where whether"
+    " which while who whom whose why will with without won would you your yours ";
 
 #define PART(name, ...) TENSOR(stored, &fault, "keywords." name, __VA_ARGS__)
 
@@ -47,10 +60,11 @@ typedef struct {
     uint64_t n_slots;
 } Phrases;
 
+INLINE uint32_t folded(const Ranker *ranker, uint32_t point) { return point < N_FOLDS ? ranker->folds[point] : point; }
+
 INLINE uint64_t extend(const Ranker *ranker, uint64_t key, Text text, Index start, Index end) {
     for (Index i = start; i < end; i++) {
-        const uint32_t point = text.points[i];
-        key = (key + (point < N_FOLDS ? ranker->folds[point] : point) + 1) * 0x9E3779B97F4A7C15u;
+        key = (key + folded(ranker, text.points[i]) + 1) * 0x9E3779B97F4A7C15u;
         key ^= key >> 29;
     }
     return key;
@@ -74,11 +88,39 @@ static int joins(Text text, const RankedWord *left, const RankedWord *right) {
            (!between || (between == 1 && text.points[left->span.end] == ' ' && are_latin));
 }
 
+/* Whether `words`, which have a space on each side, hold the n characters at `word`. */
+static int is_one_of(const char *word, size_t n, const char *words) {
+    char spaced[PHRASE_CHARACTERS + 3] = " ";
+    memcpy(spaced + 1, word, n);
+    spaced[n + 1] = ' ';
+    return strstr(words, spaced) != NULL;
+}
+
+/* A tagger gives links and English function words the tag of any other Latin word. */
+static uint8_t class_of_latin(const Ranker *ranker, Text text, Span span) {
+    const Index length = span.end - span.start;
+    if (length > PHRASE_CHARACTERS) return MARK_CLASS;
+    char word[PHRASE_CHARACTERS + 1] = "";
+    for (Index i = 0; i < length; i++) {
+        const uint32_t point = folded(ranker, text.points[span.start + i]);
+        word[i] = (char)(point == 0x2019 ? '\'' : point > ' ' && point < 128 ? point : '?');
+    }
+    const char *dot = strchr(word, '.'), *top = dot ? strrchr(word, '.') + 1 : NULL;
+    if (strchr(word, '@') || strstr(word, "://") || !strncmp(word, "www.", 4) ||
+        (dot && (strchr(dot, '/') || is_one_of(top, strlen(top), TOP_DOMAINS))))
+        return MARK_CLASS;
+    /* IT, WHO and the I of a type are names. */
+    const uint32_t second = span.start + 1 < text.length ? text.points[span.start + 1] : 0;
+    const int is_name = length > 1 ? second - 'A' < 26 : second != ' ';
+    return !is_name && is_one_of(word, strcspn(word, "'"), ENGLISH_FUNCTION_WORDS) ? FUNCTION_CLASS : LATIN_CLASS;
+}
+
 /* Returns how many uses of phrases there are. */
 static Index read_words(const Ranker *ranker, Text text, RankedWord *words, Index n_words, WordTable own) {
     Index n_uses = 0, run = 0;
     for (RankedWord *word = words; word < words + n_words; word++) {
         word->joins = 0;
+        if (word->word_class == LATIN_CLASS) word->word_class = class_of_latin(ranker, text, word->span);
         if (word->word_class >= FUNCTION_CLASS) continue;
         word->key = extend(ranker, 0, text, word->span.start, word->span.end);
         word->row = (int32_t)find_row(ranker->words, word->key);
@@ -137,6 +179,32 @@ static int is_listed(const Ranker *ranker, uint64_t key) {
         if (!(ranker->terms[bit / 8] >> bit % 8 & 1)) return 0;
     }
     return 1;
+}
+
+INLINE int is_single(const RankedWord *word) { return word->span.end - word->span.start == 1; }
+
+/* The last character of the number that this word is the measure of, or 0. */
+static uint32_t numeral_before(const Ranker *ranker, Text text, const RankedWord *word) {
+    if (!word->joins || !is_single(word) || word[-1].word_class != NUMBER_CLASS) return 0;
+    const uint32_t point = folded(ranker, text.points[word[-1].span.end - 1]);
+    for (const uint16_t *numeral = NUMERALS; *numeral; numeral++)
+        if (point == *numeral) return point;
+    return point - '0' < 10 ? point : 0;
+}
+
+/* Whether several words are a count, or a piece of a sentence, rather than a term. */
+static int is_fragment(const Ranker *ranker, Text text, const Phrase *phrase, const RankedWord *first) {
+    if (phrase->n_words == 1) return 0;
+    const RankedWord *last = first + phrase->n_words - 1;
+    const int is_passing = phrase->count == 1 && !phrase->in_title;
+    /* The filter of terms lets some strangers through, so it cannot excuse these. */
+    if (numeral_before(ranker, text, first) || numeral_before(ranker, text, first + 1) - '0' < 10 ||
+        (is_passing && is_single(first) && last->word_class == VERB_CLASS))
+        return 1;
+    int is_clause = 0;
+    for (const RankedWord *word = first; word <= last; word++)
+        is_clause |= word->word_class == VERB_CLASS || word->word_class >= NUMBER_CLASS;
+    return (first->word_class == NUMBER_CLASS || (is_passing && is_clause)) && !is_listed(ranker, phrase->key);
 }
 
 static ScoredPhrase score(const Ranker *ranker, const Phrase *phrase, const Phrase *phrases,
@@ -200,7 +268,8 @@ ScoredPhrase *score_phrases(const Ranker *ranker, Text text, RankedWord *words, 
         const Span span = {words[phrase->first].span.start, last->span.end};
         const Index length = span.end - span.start, own_row = find_row(own, phrase->key);
         const int is_stopped = own_row < own.n && own.values[own_row] == STOP_RARITY;
-        if (length >= 2 && length <= PHRASE_CHARACTERS && last->word_class < NUMBER_CLASS && !is_stopped)
+        if (length >= 2 && length <= PHRASE_CHARACTERS && last->word_class < NUMBER_CLASS && !is_stopped &&
+            !is_fragment(ranker, text, phrase, words + phrase->first))
             found[n++] = score(ranker, phrase, phrases.items, words, n_words);
     }
     free(phrases.items);

@@ -21,8 +21,21 @@ from cijie.native import _core
 from cijie.training.keywords.prior import FEATURES
 
 WORDS = cijie.cut(ARTICLE)
+LATIN = [
+    "deep",
+    "Net",
+    "They ",
+    "US",
+    "I",
+    "don’t",
+    "a@b.cn",
+    "www.a.de",
+    "ａ.com",
+    "a.io/b",
+    "x" * 33,
+]
 articles = st.lists(
-    st.sampled_from([*WORDS, " ", "\n", "deep", "Net", "3", "增⻓"]) | texts, max_size=40
+    st.sampled_from([*WORDS, *LATIN, " ", "\n", "3", "两", "人", "增⻓"]) | texts, max_size=40
 )
 
 

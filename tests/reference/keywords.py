@@ -1,8 +1,10 @@
 """Finding a text's candidate phrases and scoring them, plainly. Twin: keywords.c."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from string import digits
 from typing import NamedTuple
 
 from cijie.models.keywords.classes import CLASS_NAMES
@@ -22,9 +24,20 @@ from reference.kinds import RADICALS
 
 PHRASE_WORDS, PHRASE_CHARACTERS = 4, 32
 """The most that a phrase may have."""
-LATIN_CLASS, NUMBER_CLASS, FUNCTION_CLASS, MARK_CLASS = map(
-    CLASS_NAMES.index, ("latin", "number", "function word", "mark")
+LATIN_CLASS, VERB_CLASS, NUMBER_CLASS, FUNCTION_CLASS, MARK_CLASS = map(
+    CLASS_NAMES.index, ("latin", "verb", "number", "function word", "mark")
 )
+NUMERALS = digits + "一二两三四五六七八九十百千万几"
+LINK = re.compile(r"@|://|\Awww\.|\..*/|\.(com|org|edu|gov|cn|tw|hk|mo|sg|jp|uk)\Z", re.DOTALL)
+"""Without net, io and dev, which end names such as ASP.NET."""
+ENGLISH_FUNCTION_WORDS = """
+a about after again all also am an and any are aren as at be because been before being between
+both but by can cannot could couldn did didn do does doesn don each either every for from had has
+have he her here hers him his how i if in into is isn it its just me might must my neither no nor
+not of off on only onto or our ours shall she should so some such than that the their theirs them
+then there these they this those through to too until upon us very was wasn we were what when
+where whether which while who whom whose why will with without won would you your yours
+"""
 
 
 class Features(NamedTuple):
@@ -116,7 +129,7 @@ class ReferenceRanker:
         self, text: str, tokens: list[TaggedToken], title: Span, own: OwnWords
     ) -> Iterator[Candidate]:
         folded, own_keys = text.translate(self._folds), _as_keys(own[0])
-        words = [self._word(folded, token, own_keys, own[1]) for token in tokens]
+        words = [self._word(text, folded, token, own_keys, own[1]) for token in tokens]
         joins = [i > 0 and _joins(text, words[i - 1], word) for i, word in enumerate(words)]
         joins.append(False)
         phrases: dict[str, _Phrase] = {}
@@ -134,20 +147,48 @@ class ReferenceRanker:
             first_word, last_word = words[phrase.first], words[phrase.last]
             is_stopped = own[1].startswith(bytes([STOP_RARITY]), _find(own_keys, key))
             fits = 2 <= len(key) <= PHRASE_CHARACTERS and last_word.word_class < NUMBER_CLASS
-            if fits and not is_stopped:
+            if fits and not is_stopped and not self._is_fragment(key, phrase, words, joins):
                 features = self._features(key, phrase, words, phrases)
                 yield Candidate(
                     first_word.start, last_word.end, features, first_word.row, last_word.row
                 )
 
-    def _word(self, folded: str, token: TaggedToken, keys: Sequence[int], own: bytes) -> _Word:
+    def _word(
+        self, text: str, folded: str, token: TaggedToken, keys: Sequence[int], own: bytes
+    ) -> _Word:
         word = folded[token.start : token.end]
         row, own_row = _find(self._keys, word), _find(keys, word)
         rarity, is_stop = self._words[4 * row], self._words[4 * row + 1] > 0
         if own_row < len(own):
             rarity, is_stop = own[own_row], own[own_row] == STOP_RARITY
-        word_class = max(self._classes.get(token.tag, 0), FUNCTION_CLASS * is_stop)
+        word_class = self._classes.get(token.tag, 0)
+        if word_class == LATIN_CLASS:
+            word_class = _class_of_latin(word, second=text[token.start + 1 : token.start + 2])
+        word_class = max(word_class, FUNCTION_CLASS * is_stop)
         return _Word(token.start, token.end, word, word_class, row, rarity // RARITY_SCALE)
+
+    def _is_fragment(
+        self, key: str, phrase: _Phrase, words: list[_Word], joins: list[bool]
+    ) -> bool:
+        """Whether several words are a count, or a piece of a sentence, rather than a term."""
+
+        def is_measure(at: int, numerals: str) -> bool:
+            before = words[at - 1]
+            is_counted = before.word_class == NUMBER_CLASS and before.folded[-1] in numerals
+            return joins[at] and len(words[at].folded) == 1 and is_counted
+
+        if phrase.first == phrase.last:
+            return False
+        classes = [word.word_class for word in words[phrase.first : phrase.last + 1]]
+        is_passing = phrase.count == 1 and not phrase.in_title
+        # The filter of terms lets some strangers through, so it cannot excuse these.
+        if is_measure(phrase.first, NUMERALS) or is_measure(phrase.first + 1, digits):
+            return True
+        if is_passing and len(words[phrase.first].folded) == 1 and classes[-1] == VERB_CLASS:
+            return True
+        is_clause = VERB_CLASS in classes or max(classes) >= NUMBER_CLASS
+        is_suspect = classes[0] == NUMBER_CLASS or (is_passing and is_clause)
+        return is_suspect and not self._is_listed(key)
 
     def _features(
         self, key: str, phrase: _Phrase, words: list[_Word], phrases: dict[str, _Phrase]
@@ -183,6 +224,15 @@ class ReferenceRanker:
         probes = ((first + i * step) % 2**32 for i in range(TERM_PROBES))
         bits = (probe * 8 * len(self._terms) >> 32 for probe in probes)
         return all(self._terms[bit // 8] >> bit % 8 & 1 for bit in bits)
+
+
+def _class_of_latin(folded: str, second: str) -> int:
+    """A tagger gives links and English function words the tag of any other Latin word."""
+    if len(folded) > PHRASE_CHARACTERS or LINK.search(folded):
+        return MARK_CLASS
+    is_name = "A" <= second <= "Z" if len(folded) > 1 else second != " "  # IT, WHO, I型
+    is_function = re.split("['’]", folded)[0] in ENGLISH_FUNCTION_WORDS.split()
+    return FUNCTION_CLASS if is_function and not is_name else LATIN_CLASS
 
 
 def _joins(text: str, left: _Word, right: _Word) -> bool:
