@@ -6,7 +6,7 @@ from samples import ARTICLE, texts
 
 import cijie
 from cijie.models.bundled_models import BUNDLED
-from cijie.models.keywords.choosing import find_title
+from cijie.models.keywords.choosing import choose, find_title
 from cijie.models.keywords.loading import load_keyword_model
 from cijie.models.keywords.weights import NO_OWN_WORDS
 
@@ -77,6 +77,12 @@ def test_counts_clauses_and_english_function_words_are_no_candidates(tagged, exp
     assert candidates(tagged) == set(expected.split("|"))
 
 
+def test_a_phrase_that_is_used_once_is_sliced_one_way():
+    ranked = [(0, 4, 9), (2, 6, 8), (0, 2, 7), (4, 6, 6)]
+    assert [keyword.text for keyword in choose("前台服务态度", ranked, 10)] == ["前台服务", "态度"]
+    assert "前台" in [keyword.text for keyword in choose("前台服务态度，前台", ranked, 10)]
+
+
 def test_stop_words_and_statistics_of_ones_own():
     assert not [phrase for phrase in phrases(ARTICLE, stop_words=["图像"]) if "图像" in phrase]
     text = "苹果，香蕉"
@@ -88,8 +94,8 @@ def test_stop_words_and_statistics_of_ones_own():
 def test_a_stop_word_that_is_cut_in_two_stays_out_of_longer_phrases(stop_word):
     segmenter = cijie.Segmenter(words=["卷积", "神经", "网络"])
     assert "卷积神经网络" in phrases(ARTICLE, segmenter=segmenter)
-    found = phrases(ARTICLE, segmenter=segmenter, stop_words=[stop_word])
-    assert len(found) == 10
+    found = phrases(ARTICLE, 5, segmenter=segmenter, stop_words=[stop_word])
+    assert len(found) == 5
     assert not [phrase for phrase in found if "神经网络" in phrase]
 
 

@@ -37,10 +37,17 @@ def pool_size(n: int) -> int:
 def choose(text: str, ranked: Iterable[tuple[int, int, int]], n: int) -> list[Keyword]:
     """The best n, once a phrase that holds a better one, or lies in it, has been marked down."""
     distinct: list[str] = []
+    used_once: list[Span] = []
     scored = []
     for phrase, start, score in _without_pieces(text, ranked):
         if len(distinct) == n:
             break
+        if text.find(phrase) == text.rfind(phrase):
+            end = start + len(phrase)
+            # Or a short text would give every way to slice its one phrase.
+            if any(start < its_end and its_start < end for its_start, its_end in used_once):
+                continue
+            used_once.append((start, end))
         for other in distinct:
             if phrase in other or other in phrase:
                 score -= _OVERLAP_PENALTY
