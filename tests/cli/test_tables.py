@@ -153,18 +153,21 @@ def test_a_workbook_with_the_extra(refusal):
     sheet.append([None, "编号", "内容", "其他"])
     sheet.append([None, "007", "@好\n好", datetime.date(2024, 5, 1)])
     sheet.append([None, 13800000000, None, -1.5])
+    sheet.append([None, "110101199003071234", None, datetime.timedelta(hours=30)])
     book.save("in.xlsx")
     arguments = "cut", "in.xlsx", "--field", "内容"
     assert "--field" in refusal("cut", "in.xlsx")
     assert "'编号', '内容', '其他'" in refusal("cut", "in.xlsx", "--field", "text")
     assert "would replace" in refusal(*arguments, "-o", "in.xlsx")
     assert "end its name in .csv" in refusal(*arguments, "-o", "out.xlsx")
+    assert "end its name in .csv" in refusal(*arguments, "-o", "out.jsonl")
     assert "not a workbook" in refusal("cut", save("a,b", "fake.xls"), "--field", "a")
     book.copy_worksheet(sheet)
     book.save("in.xlsx")
     assert "--sheet: '评论', '评论 Copy'" in refusal(*arguments)
-    assert [row[-4:] for row in result(*arguments, "--sheet", "评论")[-3:]] == [
+    assert [row[-4:] for row in result(*arguments, "--sheet", "评论")[-4:]] == [
         ["编号", "内容", "其他", "words"],
-        ["007", "'@好\n好", "2024-05-01", "'@ 好 好"],
+        ["'007", "'@好\n好", "2024-05-01", "'@ 好 好"],
         ["13800000000", "", "-1.5", ""],
+        ["'110101199003071234", "", "30:00:00", ""],
     ]

@@ -16,12 +16,11 @@ from typing import cast
 from cijie.cli.batches import SLOT, Batch, Destination
 from cijie.cli.output import names_standard_output
 from cijie.cli.records import read_records
-from cijie.cli.spreadsheets import DELIMITER_OF_SUFFIX, WORKBOOK_SUFFIXES, suffix_of
+from cijie.cli.spreadsheets import DELIMITER_OF_SUFFIX, JSON_SUFFIXES, WORKBOOK_SUFFIXES, suffix_of
 from cijie.errors import CijieError
 from cijie.files import read_line_batches, stream_line_batches
 
 _OnRead = Callable[[int], object]
-_JSON_SUFFIXES = (".jsonl", ".ndjson")
 _JSON_START = r"\s*(\{|\[\s*([]{]|$))"
 
 
@@ -112,8 +111,8 @@ def _sniff(
     # A cell may hold line ends of any kind, which must stay as they are.
     read = _line_batches(name, arguments.encoding, on_read, keeps_cr=True)
     batches = (io.StringIO("\n".join([*batch, ""]), newline="").readlines() for batch in read)
-    if (suffix := suffix_of(name)) in (*_JSON_SUFFIXES, *DELIMITER_OF_SUFFIX):
-        return suffix in _JSON_SUFFIXES, batches
+    if (suffix := suffix_of(name)) in (*JSON_SUFFIXES, *DELIMITER_OF_SUFFIX):
+        return suffix in JSON_SUFFIXES, batches
     head = []
     for batch in batches:
         head.append(batch)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from cijie.cli.batches import SLOT, Batch, Destination
 from cijie.cli.output import names_standard_output
-from cijie.cli.spreadsheets import BOM, as_text, choose_delimiter, without_formula
+from cijie.cli.spreadsheets import BOM, as_text, choose_delimiter, from_workbook
 from cijie.cli.tables import Row, Table, find_column
 from cijie.errors import CijieError
 
@@ -61,8 +61,7 @@ class TableCopy:
         self._write(table, table.header, None if taken else as_text(name))
 
     def _write(self, table: Table, row: Row, result: str | None = None) -> None:
-        # A workbook's text must not turn into a formula on its way through CSV.
-        cells = list(map(without_formula, row) if table.is_workbook else row)
+        cells = list(map(from_workbook, row) if table.is_workbook else row)
         if cells and result is not None:
             cells[self._column : self._column + 1] = [result]
         self._writer.writerow(cells)

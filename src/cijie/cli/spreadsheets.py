@@ -11,6 +11,7 @@ from cijie.files import COMPRESSED_SUFFIXES
 BOM = "\ufeff"
 """Without it, Excel reads a file in the system's old encoding."""
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+JSON_SUFFIXES = (".jsonl", ".ndjson")
 DELIMITER_OF_SUFFIX = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 
 _MAX_CELL_CHARACTERS = 32_767
@@ -31,15 +32,20 @@ def suffix_of(name: str) -> str:
 
 def choose_delimiter(output: str, given: str) -> str:
     """The given one, unless the output's name promises another."""
-    if (suffix := suffix_of(output)) in WORKBOOK_SUFFIXES:
+    if (suffix := suffix_of(output)) in (*WORKBOOK_SUFFIXES, *JSON_SUFFIXES, ".json"):
         raise CijieError(f"{output}: a table is written as CSV, so end its name in .csv")
     # Where the comma is the decimal point, .csv has semicolons.
     return given if (suffix, given) == (".csv", ";") else DELIMITER_OF_SUFFIX.get(suffix, given)
 
 
-def without_formula(text: str) -> str:
+def _without_formula(text: str) -> str:
     is_formula = re.match(_FORMULA, text) and not re.fullmatch(r"-[\d.]+(e[-+]\d+)?", text)
     return f"'{text}" if is_formula else text
+
+
+def from_workbook(text: str) -> str:
+    """CSV has no cells of text: guard what would be run, and an ID that would lose digits."""
+    return f"'{text}" if re.fullmatch("0[0-9]+|[0-9]{16,}", text) else _without_formula(text)
 
 
 def as_text(text: str) -> str:
@@ -47,7 +53,7 @@ def as_text(text: str) -> str:
     is_value = len(text) < 64 and re.fullmatch(_VALUE, unicodedata.normalize("NFKC", text), re.I)
     if text.startswith("'") or (is_value and not re.fullmatch("0|[1-9][0-9]{0,10}", text)):
         return f"'{text}"
-    return without_formula(text)
+    return _without_formula(text)
 
 
 def as_cell(text: str) -> str:
