@@ -32,6 +32,16 @@ _PARTS = [
 CHARACTERS = sorted(set("".join(phrase for part in _PARTS for phrase in part)) - set(" 3"))
 TINY_WINDOW = ["optimizer.min_steps=200", "optimizer.batch_size=16", "data.word_lists=''"]
 
+DOCUMENTS = [
+    "😀他们在北京大学学习中文。",
+    "北京有很多大学，东京的北边也有。",
+    "這個軟體可以管理資料庫，也支援Ｃ＋＋。",
+    "Testing getUserName on the N95 phones",
+    "今天的天气不错",
+]
+BEST = {"北京大学": 0, "数据 资料库": 2, "c++": 2, "user": 3, "n95": 3, "天氣怎麼樣": 4}
+"""The document that a search engine must rank first for each query."""
+
 _AWKWARD = [
     *"的了是我们北京大学學習中文，。“”%％‰ \t\n\u3000\x00\x1f\ud800\udfff𠮷aZéж한ก1９.,．'@/",
     *"\u0301\u200b\u200d\ufe0f\u20e3\u0600\U0001f3fd👩🇨🇳❤",

@@ -5,22 +5,13 @@ from unittest.mock import patch
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import texts
+from samples import BEST, DOCUMENTS, texts
 from whoosh import fields, highlight, index, qparser
 from whoosh.filedb.filestore import RamStorage
 
 import cijie
 import cijie.jieba
 from cijie.jieba.analyse import ChineseAnalyzer
-
-DOCUMENTS = [
-    "😀他们在北京大学学习中文。",
-    "北京有很多大学，东京的北边也有。",
-    "這個軟體可以管理資料庫，也支援Ｃ＋＋。",
-    "Testing getUserName on the N95 phones",
-    "今天的天气不错",
-]
-BEST = {"北京大学": 0, "数据 资料库": 2, "c++": 2, "user": 3, "n95": 3, "天氣怎麼樣": 4}
 
 
 class Brackets(highlight.Formatter):

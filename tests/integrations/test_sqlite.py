@@ -12,21 +12,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reference.folds import FOLDS
 from reference.terms import QUESTION_WORDS, find_atoms, joined
-from samples import texts
+from samples import BEST, DOCUMENTS, texts
 
 import cijie
 from cijie.integrations.sqlite import query, register
 
 ROOT = Path(__file__).resolve().parents[2]
 MATCHES = ["any", "all", "phrase"]
-DOCUMENTS = [
-    "😀他们在北京大学学习中文。",
-    "北京有很多大学，东京的北边也有。",
-    "這個軟體可以管理資料庫，也支援Ｃ＋＋。",
-    "Testing getUserName on the N95 phones",
-    "今天的天气不错",
-]
-BEST = {"北京大学": 0, "数据 资料库": 2, "c++": 2, "user": 3, "n95": 3, "天氣怎麼樣": 4}
 CASES = (ROOT / "tests/data/search-cases.jsonl").read_text("utf-8").splitlines()
 
 _TRICKY = [*"計畫划海洋。 -\n\u200b⻓\"'~=^*3", "Wi", "Fi", "getUser", "C++", "OR", "xian"]
