@@ -16,6 +16,7 @@ from cijie.dictionaries.reading import (
     read_stop_words,
     read_words,
     stream_entries,
+    with_words_added,
 )
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -82,6 +83,7 @@ def read(tmp_path):
         "word,freq\n云计算,5\nvector search,3\nC++,1\nTotal,9\n,\n",
         "序号\t词语\t词频\n1\t云计算\t5\n2\tvector search\t3\n3\tC++\t1\n\t合计\t9\n",
         "云计算 5 n\nvector search 3 n\nC++ 1 n\nTOTAL 9\n\n",
+        "云计算,5\nvector search,3\nC++,1\n汇总,9\n",
     ],
 )
 def test_files_as_people_save_them(read, text, tmp_path):
@@ -145,6 +147,7 @@ def test_one_line_does_not_change_a_files_format(read, entries):
         ("云计算，向量，围炉煮茶", "several words"),
         ("围炉煮茶，云计算平台", "several words"),
         ("云计算,向量,围炉煮茶", "several words"),
+        ("GPT-4，云计算平台", "several words"),
         ("- 云计算\n- 向量\n", "a list's mark"),
     ],
 )
@@ -167,11 +170,23 @@ def test_another_format_is_refused(read, text, cause):
         "甲类 5 n # 注",
         "甲类 5 n 一种分类",
         "“甲类”",
+        "甲类／乙类／丙类",
+        "甲类/Class A",
+        "甲类=class A",
+        "甲类：Class A",
+        "甲类（Class A）",
+        "甲类 - Class A",
     ],
 )
 def test_one_line_of_another_format_is_named(read, line):
     with pytest.warns(UserWarning, match=r"words\.txt, line 3: "):
         assert read(f"云计算\n向量\n{line}\n") == ["云计算", "向量", line]
+
+
+def test_translations_after_a_space_are_named(read):
+    with pytest.warns(UserWarning, match="line 2: .* may end in a translation"):
+        read("云计算\n阿莫西林 Amoxicillin\n布洛芬 Ibuprofen")
+    assert read("云计算\n向量\n谷歌 Chrome")[-1] == "谷歌 Chrome"
 
 
 @pytest.mark.parametrize("first", ["词语,词频", "珊瑚,1"])
@@ -238,8 +253,15 @@ def test_the_jieba_layer_also_takes_a_clear_table(read):
 @pytest.mark.parametrize("format", ["auto", "jieba"])
 def test_the_last_line_on_a_word_decides(read, format):
     text = "云计算 5 n\n向量 0 n\n" + "珊瑚 1 n\n" * 9999 + "云计算 0 n\n向量 2 n\n"
-    with pytest.warns(UserWarning, match="frequency 0"):
+    with pytest.warns(UserWarning, match="line 10002: .* and 1 went"):
         assert set(read(text, format=format)) == {"珊瑚", "向量"}
+    assert read("向量 0 n\n向量 2 n", format=format) == ["向量"]
+
+
+def test_added_words_leave_out_those_that_the_file_deletes(tmp_path):
+    (tmp_path / "words.txt").write_text("云计算 0 n", "utf-8")
+    lines = with_words_added(tmp_path / "words.txt", {"云计算": 3, "向量": 2}, "utf-8", "auto")
+    assert lines == ["云计算 0 n", "向量\t2"]
 
 
 def test_a_later_file_deletes_a_word_too(tmp_path):
@@ -397,6 +419,10 @@ def saved(tmp_path):
 )
 def test_stop_words_as_people_save_them(saved, text):
     assert read_stop_words(saved(text)) == ["图像", "模型"]
+
+
+def test_stop_words_with_the_tags_of_function_words(saved):
+    assert read_stop_words(saved("我们/r\n的/u\n在/p")) == ["我们", "的", "在"]
 
 
 def test_stop_words_that_look_like_syntax(saved):

@@ -13,6 +13,7 @@ MAX_CELLS = 4
 _BETWEEN_WORDS = re.compile(rf"[\t、，；｜;|]|,(?!\d{{3}}\b)|(?<=\D),|(?<={HAN})\s+(?={HAN})")
 _HANLP_TAG = re.compile(r"[A-Za-z]{1,6}\d?")
 _GLUED_TAG = re.compile(r"(.+)[/_]([A-Za-z]{1,6})")
+_NO_UNIT = re.compile(rf"{SUBTAG.pattern}|[ru]")
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 
 
@@ -112,7 +113,7 @@ def _has_columns(split: list[tuple[str, str, str]]) -> bool:
 
 def _are_tagged(found: list[tuple[str, str]], n_lines: int) -> bool:
     """Whether most lines have a word and a tag, and not all of them could be like 公里/h."""
-    is_sure = (_is_sure(w, "", t) or (_is_chinese(w) and SUBTAG.fullmatch(t)) for w, t in found)
+    is_sure = (_is_sure(w, "", t) or (_is_chinese(w) and _NO_UNIT.fullmatch(t)) for w, t in found)
     return 2 * len(found) > n_lines and any(is_sure)
 
 

@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from cijie.dictionaries import columns, tables
 from cijie.dictionaries.lines import NOTE, Block, Line, checked, content
-from cijie.dictionaries.mistakes import JSON, find_mistake
+from cijie.dictionaries.mistakes import GLOSSED, JSON, find_mistake
 from cijie.dictionaries.reading import IDF, JIEBA_OR_TABLE, STOP_WORDS, WORD_LIST, Batches, Warn
 from cijie.dictionaries.rows import JIEBA_TAGS, FileEntry, Row, is_mostly, is_tag, tagged_entry
 from cijie.errors import CijieError, option
@@ -57,6 +57,8 @@ class Parser:
         for row in self._table_rows(self.table) if self.table else self._line_rows():
             is_empty = False
             if row.line >= self.deleted.get(row.entry, 0):
+                if not row.is_deleted:
+                    self.deleted.pop(row.entry, None)  # A later line brought it back.
                 yield row
         self._report(is_empty)
 
@@ -104,6 +106,10 @@ class Parser:
             if not self._is_jiebas:
                 raise refusal
             self._warn(str(refusal))
+        glossed = [bool(GLOSSED.fullmatch(entry)) for entry in entries]
+        if sum(glossed) > 1 and is_mostly(glossed) and not self._is_jiebas:
+            number, line = sample[glossed.index(True)]
+            self._doubt(number, f"{line[:60]!r} may end in a translation; it was read whole")
 
     def _accepted(self, table: tables.Table | None, sample: list[Line]) -> tables.Table | None:
         """The table, if the file is best read as one."""

@@ -77,13 +77,14 @@ def parse_rows(
 def with_words_added(
     path: Path, counts: Mapping[str, int], encoding: str, format: str
 ) -> list[str]:
-    """The file's lines, and then one for each word, in the file's own layout."""
+    """The file's lines, and then one for each word that it does not delete, in its own layout."""
     lines = list(read_lines(path, encoding))
 
     def parse(lines: list[str]) -> "Parser":
         return _parser([lines], [lines], str(path), format, lambda _: None, _is_csv(path))
 
     old = parse(lines)
+    counts = {word: count for word, count in counts.items() if word not in old.deleted}
     if table := old.table:
         lines = lines + [table.line_of(word, count) for word, count in counts.items()]
     else:

@@ -36,7 +36,10 @@ _HEADING = re.compile(
     "#? ?(?:" + "|".join(f"(?P<{kind}>{names})" for kind, names in _HEADINGS.items()) + ")",
     re.IGNORECASE,
 )
-_TOTAL = re.compile(r'[\s,;|"]*((?i:(?:grand )?totals?|sum)|[合总總共][计計])[\s,;|":：]+(.*)')
+_TOTAL = re.compile(
+    r'[\s,;|"]*((?i:(?:grand )?totals?|sum)|[合总總共小][计計]|[总總]和|[汇匯彙][总總])'
+    r'[\s,;|":：]+(.*)'
+)
 _IDENTIFIER = re.compile(r"[A-Za-z]{0,4}[-_]?\d[\d.-]*")
 _CHINESE = re.compile(r"[\u3400-\u9fff]")
 _SPACED_COUNT = re.compile(r"(?<=[\u3400-\u9fff]) +\d{1,3}(?:,\d{3})+(?!\S)")
