@@ -10,6 +10,7 @@ from cijie.cli import layouts, options
 from cijie.cli.batches import SLOT, SLOT_BYTE, Batch, Destination, Place, Write
 from cijie.cli.inputs import check_inputs, reading
 from cijie.cli.output import open_output
+from cijie.cli.overwriting import check_outputs
 from cijie.errors import CijieError
 from cijie.outputs import OUTPUTS
 
@@ -58,11 +59,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     _check_options(arguments)
     if arguments.fingerprint:
+        check_outputs(arguments)
         segmenter = options.make_segmenter(arguments, arguments.criterion)
         with open_output(arguments.output) as write:
             write(f"{segmenter.fingerprint(fold_script=not arguments.keep_script)}\n".encode())
         return
-    check_inputs(arguments, keeps_text=True)
+    check_inputs(arguments, keeps_text=not arguments.terms or arguments.field is not None)
     render = _renderer(options.make_segmenter(arguments, arguments.criterion), arguments)
     name = "tags" if _wants_tags(arguments) else "terms" if arguments.terms else "words"
     destination = Destination(arguments.into, name, replaces_json_field=True)

@@ -2,7 +2,6 @@
 
 import argparse
 import codecs
-import os
 import warnings
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from cijie.cli import options
 from cijie.cli.batches import as_data
 from cijie.cli.inputs import check_inputs, reading
 from cijie.cli.output import open_output
+from cijie.cli.overwriting import DICTIONARY_FLAGS, is_output
 from cijie.dictionaries.reading import with_words_added
 from cijie.errors import CijieError
 
@@ -34,23 +34,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    check_inputs(arguments, keeps_text=False)
+    check_inputs(arguments, keeps_text=False, extends=DICTIONARY_FLAGS)
     segmenter = options.make_segmenter(arguments, arguments.criterion)
     with open_output(arguments.output) as write:
         with reading(arguments) as files:
             texts = (text for batches in files for batch in batches for text in batch.texts)
             found = cijie.discover(texts, segmenter, min_count=arguments.min_count)
-        if _is_among(arguments.output, [*arguments.dict, *arguments.soft_dict]):
+        if is_output(arguments, DICTIONARY_FLAGS):
             write(_extended(Path(arguments.output), found, arguments))
         else:
             write(as_data([f"{word}\t{count}" for word, count in found.items()]))
     if not found:
         warnings.warn("no new word was found: give more text, or lower --min-count", stacklevel=1)
-
-
-def _is_among(output: str, names: list[str]) -> bool:
-    files = [name for name in names if name != "-" and os.path.isfile(name)]
-    return output != "-" and os.path.isfile(output) and any(map(Path(output).samefile, files))
 
 
 def _extended(path: Path, found: dict[str, int], arguments: argparse.Namespace) -> bytes:
@@ -60,7 +55,7 @@ def _extended(path: Path, found: dict[str, int], arguments: argparse.Namespace) 
     # Excel reads a CSV file as UTF-8 only if it keeps its BOM.
     bom = codecs.BOM_UTF8 * path.read_bytes().startswith(codecs.BOM_UTF8)
     try:
-        return bom + text.encode(encoding)
+        return bom + text.encode(encoding).removeprefix(bom)
     except UnicodeEncodeError as error:
         character = text[error.start]
         raise CijieError(f"{path}: {encoding} has no {character}; save it as UTF-8") from None

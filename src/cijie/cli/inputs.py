@@ -7,7 +7,7 @@ import re
 import stat
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -15,17 +15,22 @@ from typing import cast
 
 from cijie.cli.batches import SLOT, Batch, Destination
 from cijie.cli.output import names_standard_output
+from cijie.cli.overwriting import check_outputs
 from cijie.cli.records import read_records
 from cijie.cli.spreadsheets import DELIMITER_OF_SUFFIX, JSON_SUFFIXES, WORKBOOK_SUFFIXES, suffix_of
 from cijie.errors import CijieError
 from cijie.files import read_line_batches, stream_line_batches
 
 _OnRead = Callable[[int], object]
+_STRUCTURED_SUFFIXES = (*JSON_SUFFIXES, ".json", *DELIMITER_OF_SUFFIX)
 _JSON_START = r"\s*(\{|\[\s*([]{]|$))"
 
 
-def check_inputs(arguments: argparse.Namespace, *, keeps_text: bool) -> None:
+def check_inputs(
+    arguments: argparse.Namespace, *, keeps_text: bool, extends: Collection[str] = ()
+) -> None:
     """Fail before any work. Only a command whose output keeps the text may replace its input."""
+    check_outputs(arguments, extends)
     for option in ("into", "sheet"):
         if getattr(arguments, option, None) is not None and arguments.field is None:
             raise CijieError(f"--{option} needs --field")
@@ -40,7 +45,9 @@ def check_inputs(arguments: argparse.Namespace, *, keeps_text: bool) -> None:
         elif stat.S_ISREG(status.st_mode) and os.path.exists(arguments.output):
             is_workbook = suffix_of(name) in WORKBOOK_SUFFIXES
             is_replaced = os.path.samestat(status, os.stat(arguments.output))
-            if is_replaced and (is_workbook or not keeps_text):
+            # Cut as plain lines, a table or a record can no longer be read.
+            is_spoiled = arguments.field is None and suffix_of(name) in _STRUCTURED_SUFFIXES
+            if is_replaced and (is_workbook or is_spoiled or not keeps_text):
                 raise CijieError(
                     f"{name}: the output would replace this text; give -o another name"
                 )
