@@ -1,12 +1,15 @@
 """A model records what it was made from."""
 
+from pathlib import Path
+
 import pytest
 from samples import TINY_WINDOW, sentences, train, write_sentences
 
 import cijie
 from cijie.errors import CijieError
 from cijie.models.store import find_model, read_config
-from cijie.training.provenance import credits_for, model_inputs
+from cijie.training.provenance import credits_for, model_inputs, models_read
+from cijie.training.recipe import BUNDLED, load_recipe
 
 RECIPE = """
 architecture = "window"
@@ -65,3 +68,16 @@ def test_accurate_and_all_that_went_on_from_it_credit_bert():
     assert "| bert-base-chinese | Google |" in (folder / "README.md").read_text("utf-8")
     for released in ({"name": "accurate"}, {"name": "mine", "inputs": ["the model accurate"]}):
         assert "bert-base-chinese" in [c.source for c in credits_for(model_inputs(released))]
+
+
+@pytest.mark.parametrize("name", [path.stem for path in BUNDLED.glob("*.toml")])
+def test_only_a_recipe_named_after_a_research_model_reads_one(name):
+    research = {"fast", "accurate"}
+    read = {Path(model).parts[0] for model in models_read(load_recipe(name)).values()}
+    assert research & set(name.split("-")) or not research & read
+
+
+def test_a_bert_model_to_adapt_must_be_named(tmp_path):
+    file = write_sentences(tmp_path / "own.txt", sentences("fine", 20))
+    with pytest.raises(CijieError, match="name one with --from"):
+        train(file, tmp_path / "out", "adapt-bert")

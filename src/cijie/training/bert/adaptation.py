@@ -28,7 +28,8 @@ class BertAdaptation(SpanTask):
         self, recipe: BertRecipe, data: TrainingData, origin: Origin, helper: Path
     ) -> None:
         if origin.stored.config["architecture"] != "bert":
-            raise CijieError(f"{recipe.start.model} is not a BERT model: use the recipe adapt")
+            advice = "name one with --from, or use the recipe adapt"
+            raise CijieError(f"{recipe.start.model} is not a BERT model: {advice}")
         self._origin, self._helper_folder = origin, helper
         weights = read_bert_weights(origin.stored)
         self._settings = settings = weights.settings
