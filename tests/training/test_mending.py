@@ -18,7 +18,7 @@ def mend(tmp_path, lines, start, **options):
 
 def test_lines_come_out_as_given_and_other_text_as_before(tmp_path, capsys):
     before = cijie.Segmenter("open")
-    after = mend(tmp_path, [*ODD, ["New", "York", "很", "大"]], "open")
+    after = mend(tmp_path, [*ODD, ["New", "York", "卖", "iPhone", "15"]], "open")
     assert "It learned 3 of 3 lines.\n" in capsys.readouterr().out
     assert after.cut_batch(map("".join, ODD)) == ODD
     assert "居在厨" in after.cut("昨天那位邻居在厨房看书吗？")

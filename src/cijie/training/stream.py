@@ -58,11 +58,12 @@ def stream_of_lines(sentences: Sentences) -> Stream:
 
 
 def as_typed(sentence: list[str]) -> list[str]:
-    """With a space between words that would else run into one unit, as in New York."""
+    """With a space between words that would else run together, as in New York and iPhone 15."""
     words = sentence[:1]
     for first, second in pairwise(sentence):
-        is_one_unit = len(find_units(first[-1] + second[0]).symbols) == 1
-        words += [SPACE, second] if is_one_unit else [second]
+        edge = first[-1] + second[0]
+        is_spaced = (edge.isascii() and edge.isalnum()) or len(find_units(edge).symbols) == 1
+        words += [SPACE, second] if is_spaced else [second]
     return words
 
 
