@@ -110,6 +110,8 @@ def test_what_is_no_text_is_named_by_its_index(method):
     pd = pytest.importorskip("pandas")
     with pytest.raises(TypeError, match=r"at index 31: .*fillna"):
         call(pd.Series(["好", None], index=[8, 31]))
+    with pytest.raises(TypeError, match="one column"):
+        call(pd.DataFrame({"text": ["好"]}))
 
 
 @pytest.mark.parametrize("clone", [copy.copy, lambda s: pickle.loads(pickle.dumps(s))])

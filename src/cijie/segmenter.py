@@ -307,6 +307,8 @@ def _new_layer(stored: Iterable[Iterable[Any]] = ((), (), ())) -> dict[int, Dict
 def _in_batches(work: Callable[[list[str]], list[_Result]], texts: Iterable[str]) -> list[_Result]:
     if isinstance(texts, str):
         raise TypeError("expected several texts, not one str: put it in a list")
+    if hasattr(texts, "columns"):  # A DataFrame would give its headings.
+        raise TypeError('expected one column of the table, such as frame["text"]')
     remaining = iter(texts)
     results: list[_Result] = []
     while batch := list(islice(remaining, _BATCH_TEXTS)):
