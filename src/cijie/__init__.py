@@ -43,7 +43,7 @@ __all__ = [
     "tag",
     "terms",
 ]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _segmenter = functools.lru_cache(maxsize=32)(Segmenter)
 
