@@ -24,8 +24,8 @@ from cijie.training.window.uncertainty import Clauses
 RARE, IN_DEV, IN_NO_CORPUS = "猫书", "河房", "园果"
 
 
-def standings(arrays, word):
-    """Its shared standing and its standing under `fine`, or None if the lexicon lacks it."""
+def buckets(arrays, word):
+    """Its shared bucket and its bucket under `fine`, or None if the lexicon lacks it."""
     table = Table(*(np.asarray(arrays[f"window.lexicon_{part}"]) for part in ("pilots", "records")))
     ids = id_table(arrays["window.vocabulary"])[[ord(character) for character in f" {word} "]]
     found = match_words(table, ids, 1)
@@ -80,9 +80,9 @@ def test_dev_is_scored_without_the_listed_words_that_only_it_has(
         recipe = load_recipe("paper", [*tiny_paper(tiny_encoder), *lists, f"bert.helper={helper}"])
         task = BertTask(recipe, read(listed_corpora, recipe))
     shipped, for_dev = (task.export(hide_dev_words=hide).arrays for hide in (False, True))
-    assert standings(shipped, IN_DEV)
-    assert not standings(for_dev, IN_DEV)
-    assert standings(shipped, IN_NO_CORPUS) == standings(for_dev, IN_NO_CORPUS) is not None
+    assert buckets(shipped, IN_DEV)
+    assert not buckets(for_dev, IN_DEV)
+    assert buckets(shipped, IN_NO_CORPUS) == buckets(for_dev, IN_NO_CORPUS) is not None
 
 
 def test_a_run_scores_dev_on_the_hidden_lexicon_and_ships_the_whole(
@@ -91,7 +91,7 @@ def test_a_run_scores_dev_on_the_hidden_lexicon_and_ships_the_whole(
     scored = []
 
     def load(folder):
-        scored.append((folder == tmp_path, bool(standings(stored_arrays(folder), IN_DEV))))
+        scored.append((folder == tmp_path, bool(buckets(stored_arrays(folder), IN_DEV))))
         return load_model(folder)
 
     monkeypatch.setattr("cijie.training.segmenters.load_model", load)
@@ -127,7 +127,7 @@ def test_a_general_list_is_read_as_a_dictionary_is(own_corpora, tmp_path, name, 
     recipe = load_recipe("window", [f"lists.general=['{tmp_path / name}']"])
     task = WindowTask(recipe, read(own_corpora, recipe), tmp_path)
     arrays = task.export(hide_dev_words=False).arrays
-    assert standings(arrays, IN_NO_CORPUS)[0] >= N_STANDINGS > standings(arrays, "老师")[0]
+    assert buckets(arrays, IN_NO_CORPUS)[0] >= N_STANDINGS > buckets(arrays, "老师")[0]
 
 
 def test_pruning_keeps_the_words_in_use_and_all_of_a_field(own_corpora, tmp_path):
@@ -145,7 +145,7 @@ def test_pruning_keeps_the_words_in_use_and_all_of_a_field(own_corpora, tmp_path
     )
     task = WindowTask(recipe, read(own_corpora, recipe), tmp_path)
     arrays = task.export(hide_dev_words=False).arrays
-    assert [word for word in [*general, "书房"] if standings(arrays, word)] == ["果园", "书房"]
+    assert [word for word in [*general, "书房"] if buckets(arrays, word)] == ["果园", "书房"]
 
 
 def test_adapting_takes_a_field_list_and_refuses_a_general_one(tiny_window, tmp_path):
@@ -154,8 +154,8 @@ def test_adapting_takes_a_field_list_and_refuses_a_general_one(tiny_window, tmp_
     quick = "optimizer.min_steps=1", "optimizer.epochs=1", "optimizer.evaluations=1"
     start = str(tiny_window)
     model = train(own, tmp_path / "a", None, *quick, "lists.field=['terms.txt']", start=start)
-    assert standings(stored_arrays(model), IN_NO_CORPUS)[1] > 0
-    assert not standings(stored_arrays(tiny_window), IN_NO_CORPUS)
+    assert buckets(stored_arrays(model), IN_NO_CORPUS)[1] > 0
+    assert not buckets(stored_arrays(tiny_window), IN_NO_CORPUS)
     with pytest.raises(CijieError, match=r"use lists\.field"):
         train(own, tmp_path / "b", None, "lists.general=['terms.txt']", start=start)
 

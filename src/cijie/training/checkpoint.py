@@ -80,7 +80,7 @@ def load_checkpoint(
         raise CijieError(f"{path} is damaged (a wrong checksum): delete it to start again")
     for key, value in tensors.items():
         part, _, name = key.partition("/")
-        parts[part][name] = value
+        parts[part][name.replace("standing", "bucket")] = value  # As older checkpoints call it.
     # The identity cannot show a setting that is newer than it, or an encoder's changed files.
     stored, wanted = (
         {(name, tensor.shape) for name, tensor in state.items()}

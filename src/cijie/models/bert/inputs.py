@@ -16,11 +16,11 @@ def word_features(
     role = (place > 0).astype(np.int64) + (place == words.lengths[word] - 1)
     kind = np.minimum(words.lengths - 2, N_LENGTHS - 1)[word] * N_ROLES + role
     is_inside = (words.starts + words.lengths <= sizes[span])[word]
-    for standing in (words.own, N_STANDINGS + words.shared):
+    for bucket in (words.own, N_STANDINGS + words.shared):
         where = (
             span[word],
             words.starts[word] + place,
-            (standing[word] * N_LENGTHS * N_ROLES + kind) % n_features,
+            (bucket[word] * N_LENGTHS * N_ROLES + kind) % n_features,
         )
         np.add.at(features, tuple(index[is_inside] for index in where), 1)
     return features

@@ -52,7 +52,7 @@ class BertWeights:
 
 
 def n_word_features(n_banks: int) -> int:
-    """One for each own or shared standing, length and role."""
+    """One for each own or shared bucket, length and role."""
     return (1 + n_banks) * N_STANDINGS * N_LENGTHS * N_ROLES
 
 

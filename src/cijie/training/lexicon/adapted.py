@@ -1,6 +1,6 @@
-"""A stored lexicon, with the standings of the trained criteria counted again on the user's text.
+"""A stored lexicon, with the buckets of the trained criteria counted again on the user's text.
 
-Words of the user's field lists stand as listed ones. New words have no standing under any other
+Words of the user's field lists stand as listed ones. New words have no bucket under any other
 criterion, so those see the lexicon as it was.
 """
 
@@ -21,7 +21,7 @@ from cijie.models.window.weights import N_STANDINGS
 from cijie.training.data import WordLists
 from cijie.training.lexicon import word_counts
 from cijie.training.lexicon.perfect_hash import build_table
-from cijie.training.lexicon.word_counts import Counts, Standings, Words
+from cijie.training.lexicon.word_counts import Buckets, Counts, Words
 from cijie.training.start import Origin
 from cijie.training.stream import Stream, bounds, stream_of_words
 
@@ -29,7 +29,7 @@ _MOSTLY_A_WORD, _A_RARE_WORD = 4, 5
 
 
 class FixedMatches:
-    """Known words whose standings do not depend on the criterion that is asked for."""
+    """Known words whose buckets do not depend on the criterion that is asked for."""
 
     def __init__(self, columns: Indices) -> None:
         self._columns = columns[:, np.argsort(columns[0], kind="stable")]
@@ -57,9 +57,9 @@ class _Grown:
         self.has_longer[self.table.find(prefixes)[0]] = True
         self.own = halves[:, 1 : 1 + len(origin.stored.config["criteria"])] % N_STANDINGS
 
-    def packed(self, trained_own: Standings) -> Table:
+    def packed(self, trained_own: Buckets) -> Table:
         own = self._origin.merged(self.own.T, trained_own).T
-        return word_counts.with_standings(self.table, self.shared, self.has_longer, own)
+        return word_counts.with_buckets(self.table, self.shared, self.has_longer, own)
 
 
 def field_words(lists: WordLists, id_of: Ids) -> Words:
@@ -98,26 +98,24 @@ class AdaptedLexicon(FixedMatches):
             found = word_counts.occurrences(grown.table, grown.has_longer, ids, stream.cuts)
             as_word = np.bincount(found[2, found[3] > 0], minlength=size).astype(np.int32)
             as_string = np.bincount(found[2], minlength=size).astype(np.int32)
-            trained.append(self._standings(np.arange(size), source, as_word, as_string))
+            trained.append(self._buckets(np.arange(size), source, as_word, as_string))
             for starts, lengths, slots, is_word in word_counts.folds(found, len(stream)):
                 here = (
                     np.bincount(slots[is_word > 0], minlength=size),
                     np.bincount(slots, minlength=size),
                 )
                 elsewhere = (as_word - here[0])[slots], (as_string - here[1])[slots]
-                own = self._standings(slots, source, *elsewhere)
+                own = self._buckets(slots, source, *elsewhere)
                 columns = np.stack([starts + first, lengths, own, grown.shared[slots]])
                 parts.append(columns[:, columns[2:].any(axis=0)])
         self._trained_own = np.stack(trained)
         super().__init__(np.concatenate(parts, axis=1))
 
-    def _standings(
-        self, slots: Indices, source: int, as_word: Counts, as_string: Counts
-    ) -> Standings:
+    def _buckets(self, slots: Indices, source: int, as_word: Counts, as_string: Counts) -> Buckets:
         """The user's text decides where it has the string, and the stored criterion elsewhere."""
         before = self._grown.own[slots, source]
         before[self._is_listed[slots] & (before < _MOSTLY_A_WORD)] = word_counts.ONLY_LISTED
-        counted = word_counts.own_standing(as_word, as_string, before >= _MOSTLY_A_WORD)
+        counted = word_counts.own_bucket(as_word, as_string, before >= _MOSTLY_A_WORD)
         is_entry = (as_word > 0) | (before > 0) | (self._grown.shared[slots] > 0)
         return np.where((as_string > 0) & is_entry, counted, before)
 

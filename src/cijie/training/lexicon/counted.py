@@ -1,9 +1,9 @@
 """The lexicon: how often each known string is a word, under each criterion and under all.
 
-A training line must not see what only its own tenth of a corpus knows, or a model learns to
-trust the lexicon blindly and fails on new words. So each tenth is matched against the counts of
+A training line must not see what only its own fold of a corpus knows, or a model learns to
+trust the lexicon blindly and fails on new words. So each fold is matched against the counts of
 the other nine. Today's text has far more words that only outside lists know than a corpus has, so
-each tenth also forgets some of the rarer words that those lists hold.
+each fold also forgets some of the rarer words that those lists hold.
 """
 
 from collections.abc import Iterator, Sequence
@@ -27,15 +27,15 @@ from cijie.training.data import TrainingData
 from cijie.training.lexicon.listed import choose_listed
 from cijie.training.lexicon.perfect_hash import build_table
 from cijie.training.lexicon.word_counts import (
+    Buckets,
     Counts,
     Flags,
-    Standings,
     Words,
     find_words,
     folds,
     occurrences,
-    own_standing,
-    with_standings,
+    own_bucket,
+    with_buckets,
 )
 from cijie.training.stream import Stream, bounds, make_stream, stream_of_words
 
@@ -52,14 +52,14 @@ class WordSource(Protocol):
 
 
 class _Seen(NamedTuple):
-    """Every match in the training text, as its own tenth sees it."""
+    """Every match in the training text, as its own fold sees it."""
 
     starts: Indices
     lengths: NDArray[np.uint8]
     slots: NDArray[np.int32]
     columns: NDArray[np.uint8]
-    own: Standings
-    shared: Standings
+    own: Buckets
+    shared: Buckets
     is_forgotten: Flags
 
 
@@ -90,7 +90,7 @@ class Lexicon:
         self._table = build_table(np.concatenate([keys, outside.keys, prefixes]))
         self._has_longer = self._holds(prefixes)
         self._graded = np.zeros(len(self._has_longer), np.uint8)
-        self._graded[self._table.find(outside.keys)[0]] = outside.standings
+        self._graded[self._table.find(outside.keys)[0]] = outside.buckets
         self._is_listed = np.stack([self._holds(words.keys) for words in lists], axis=1)
         self._in_dev = np.stack(
             [self._holds(words_of(make_stream(dev)).keys) for dev in data.dev.values()], axis=1
@@ -114,7 +114,7 @@ class Lexicon:
             for part in self._held_out(column, places, span)
         ]
         self._seen = _Seen(*map(np.concatenate, zip(*parts, strict=True)))
-        self._full_own = self._full_standings(self._is_listed)[0]
+        self._full_own = self._full_buckets(self._is_listed)[0]
 
     def matches(self, starts: Indices, ends: Indices, criteria: Indices) -> tuple[Indices, Matches]:
         """The words that start in each span of the joined streams, and each one's span.
@@ -141,8 +141,8 @@ class Lexicon:
         is_listed = self._is_listed
         if hide_dev_words:
             is_listed = is_listed & ~(self._in_dev & (self._as_word[:, :-1] == 0))
-        own, shared = self._full_standings(is_listed)
-        return with_standings(self._table, shared, self._has_longer, own)
+        own, shared = self._full_buckets(is_listed)
+        return with_buckets(self._table, shared, self._has_longer, own)
 
     def hidden_in(self, stored: Table) -> Table:
         """Another table, such as a helper's, without what the word lists say of dev's words."""
@@ -173,7 +173,7 @@ class Lexicon:
         return np.bincount(slots[found], minlength=len(self._table.records)) > 0
 
     def _held_out(self, column: int, found: Indices, span: tuple[int, int]) -> Iterator[_Seen]:
-        """For each tenth of a stream, its matches as the rest of the data sees them."""
+        """For each fold of a stream, its matches as the rest of the data sees them."""
         is_gold, random = column < self._n_criteria, np.random.default_rng(column)
         if is_gold:
             # A word list comes from a corpus that includes ours, so it knows every word here.
@@ -199,7 +199,7 @@ class Lexicon:
                 & (n_as_word <= _MAX_FORGOTTEN_COUNT)
             )
             as_word[is_forgotten] = as_string[is_forgotten] = is_listed[is_forgotten] = 0
-            own, shared = self._standings(as_word, as_string, is_listed, self._graded[met])
+            own, shared = self._buckets(as_word, as_string, is_listed, self._graded[met])
             seen = shared[which] > 0
             yield _Seen(
                 starts[seen] + span[0],
@@ -211,13 +211,13 @@ class Lexicon:
                 is_forgotten[which[seen]],
             )
 
-    def _full_standings(self, is_listed: Flags) -> tuple[Standings, Standings]:
-        return self._standings(self._as_word, self._as_string, is_listed, self._graded)
+    def _full_buckets(self, is_listed: Flags) -> tuple[Buckets, Buckets]:
+        return self._buckets(self._as_word, self._as_string, is_listed, self._graded)
 
-    def _standings(
-        self, as_word: Counts, as_string: Counts, is_listed: Flags, graded: Standings
-    ) -> tuple[Standings, Standings]:
-        """Each entry's standing under each criterion, and under all of them together."""
+    def _buckets(
+        self, as_word: Counts, as_string: Counts, is_listed: Flags, graded: Buckets
+    ) -> tuple[Buckets, Buckets]:
+        """Each entry's bucket under each criterion, and under all of them together."""
         gold_word, gold_string = as_word[:, :-1], as_string[:, :-1]
         n_criteria = ((gold_word > 0) | is_listed).sum(axis=1)
         is_mostly_word = 2 * gold_word.sum(axis=1) >= gold_string.sum(axis=1)
@@ -228,4 +228,4 @@ class Lexicon:
         known = 1 + 2 * np.digitize(n_criteria, [2, 4]) + is_mostly_word
         shared = np.select([n_criteria > 0, is_new_word], [known, _ONLY_IN_RAW_TEXT], graded)
         shared = shared.astype(np.uint8)
-        return own_standing(gold_word, gold_string, is_listed) * (shared > 0)[:, None], shared
+        return own_bucket(gold_word, gold_string, is_listed) * (shared > 0)[:, None], shared

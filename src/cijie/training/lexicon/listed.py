@@ -16,7 +16,7 @@ from cijie.models.window.weights import MAX_WORD_UNITS, N_LENGTHS, N_STANDINGS
 from cijie.training.data import WordList, WordLists
 from cijie.training.lexicon import logistic
 from cijie.training.lexicon.candidates import Candidates, find_candidates
-from cijie.training.lexicon.word_counts import Flags, Standings
+from cijie.training.lexicon.word_counts import Buckets, Flags
 from cijie.training.stream import Stream
 
 Feature = NDArray[np.integer]
@@ -31,15 +31,15 @@ _MAX_WEIGHT = 5
 @dataclass(frozen=True)
 class ListedWords:
     keys: Keys
-    standings: Standings
-    """Shared standings of the second bank."""
+    buckets: Buckets
+    """Shared buckets of the second bank."""
     prefix_keys: Keys
 
 
 def choose_listed(lists: WordLists, gold: Sequence[Stream], id_of: Ids, known: Keys) -> ListedWords:
     """`known` are the entries that the lexicon holds anyway.
 
-    Whether the corpora have a word sways neither its grade nor its place, since a tenth of a
+    Whether the corpora have a word sways neither its grade nor its place, since a fold of a
     corpus must see its own rare words as it would see new ones.
     """
     named = [*lists.general.values(), *lists.field.values()]
@@ -79,11 +79,11 @@ def choose_listed(lists: WordLists, gold: Sequence[Stream], id_of: Ids, known: K
     lengths = words.lengths[is_kept].clip(max=N_LENGTHS + 1)
     grades = 2 * _ranks(is_span[is_kept], lengths, _SPAN_QUANTILES)
     grades += _ranks(is_whole[is_kept], lengths, _WHOLE_QUANTILES)
-    standings = N_STANDINGS + grades
-    return ListedWords(words.keys[is_kept], standings, prefixes[is_kept[owners]])
+    buckets = N_STANDINGS + grades
+    return ListedWords(words.keys[is_kept], buckets, prefixes[is_kept[owners]])
 
 
-def _ranks(chances: logistic.Chances, lengths: Indices, quantiles: Sequence[float]) -> Standings:
+def _ranks(chances: logistic.Chances, lengths: Indices, quantiles: Sequence[float]) -> Buckets:
     """Each word's place among those of its length, which the net is told apart from the grade."""
     ranks = np.zeros(len(chances), np.uint8)
     for length in np.unique(lengths):

@@ -1,4 +1,7 @@
-"""Finding a lexicon's entries in segmented text, and turning their counts into standings."""
+"""Finding a lexicon's entries in segmented text, and turning their counts into frequency buckets.
+
+The stored format calls a bucket a standing.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -25,7 +28,7 @@ ONLY_LISTED = 7
 
 Counts = NDArray[np.int32]
 Flags = NDArray[np.bool_]
-Standings = NDArray[np.uint8]
+Buckets = NDArray[np.uint8]
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,7 @@ def find_words(ids: Ids, cuts: Flags) -> Words:
     return Words(keys, lengths, np.concatenate(prefixes), np.concatenate(owners))
 
 
-def own_standing(as_word: Counts, as_string: Counts, is_listed: Flags) -> Standings:
+def own_bucket(as_word: Counts, as_string: Counts, is_listed: Flags) -> Buckets:
     """0: never met. 1, 2: met, never as a word. 3 to 6: a word, ever more surely. 7: listed."""
     share = as_word / np.maximum(as_string, 1)
     cases = {
@@ -96,12 +99,12 @@ def occurrences(table: Table, has_longer: Flags, ids: Ids, cuts: Flags) -> Indic
 
 
 def folds(found: Indices, n_units: int) -> Iterator[Indices]:
-    """The occurrences in each tenth of a stream."""
+    """The occurrences in each fold of a stream."""
     edges = np.searchsorted(found[0], np.linspace(0, n_units, N_FOLDS + 1))
     return (found[:, first:last] for first, last in pairwise(edges))
 
 
-def with_standings(table: Table, shared: Standings, has_longer: Flags, own: Standings) -> Table:
+def with_buckets(table: Table, shared: Buckets, has_longer: Flags, own: Buckets) -> Table:
     bank, shared = np.divmod(shared, np.uint8(N_STANDINGS))
     halves = np.column_stack([shared | has_longer * np.uint8(HAS_LONGER), own])
     halves = np.pad(halves, [(0, 0), (0, halves.shape[1] % 2)])

@@ -1,7 +1,7 @@
 """What the tagger knows of each word: the tags that it had in each tag set and in a word list, and
 its classes in raw text.
 
-These are its *traits*, and each has a row. In training, each tenth of a corpus sees the tags of the
+These are its *traits*, and each has a row. In training, each fold of a corpus sees the tags of the
 other nine, or the net would trust them blindly.
 """
 

@@ -50,10 +50,10 @@ class Adapter(nn.Module):
         self.changes = nn.ParameterDict(
             {name: torch.zeros_like(weights[name]) for name in ("characters", *BY_CRITERION)}
         )
-        # Rows of one standing move together, so that a little text is enough to move them all.
+        # Rows of one bucket move together, so that a little text is enough to move them all.
         rows = weights["lexicon_rows"].unflatten(1, (N_STANDINGS, -1, N_LENGTHS * N_ROLES))
-        self.own_standing = nn.Parameter(torch.zeros_like(rows[:, :, :1]))
-        self.shared_standing = nn.Parameter(torch.zeros_like(rows[:, :1]))
+        self.own_bucket = nn.Parameter(torch.zeros_like(rows[:, :, :1]))
+        self.shared_bucket = nn.Parameter(torch.zeros_like(rows[:, :1]))
 
     def float_weights(self) -> FloatWeights:
         weights = {name: self.get_buffer(name) for name in self._names}
@@ -62,7 +62,7 @@ class Adapter(nn.Module):
             name: weights[name] + change * (gain if name.endswith("_weights") else 0.3)
             for name, change in self.changes.items()
         }
-        own["lexicon_rows"] += in_banks(self.own_standing + self.shared_standing)
+        own["lexicon_rows"] += in_banks(self.own_bucket + self.shared_bucket)
         return weights | own | as_stored({name: own[name] for name in BY_CRITERION})
 
     def forward(self, rows: Rows, targets: Tensor, is_open: Tensor) -> Tensor:

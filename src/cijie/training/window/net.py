@@ -121,9 +121,9 @@ class WindowNet(nn.Module):
         row = (N_LENGTHS * N_ROLES, width)
         n_shared = n_banks * N_STANDINGS
         self.any_word = nn.Parameter(0.1 * torch.randn(row))
-        self.own_standing = _PerCriterion(torch.zeros(N_STANDINGS, 1, *row), n_criteria)
-        self.shared_standing = _PerCriterion(torch.zeros(1, n_shared, *row), n_criteria)
-        self.both_standings = nn.Parameter(torch.zeros(N_STANDINGS, n_shared, *row))
+        self.own_bucket = _PerCriterion(torch.zeros(N_STANDINGS, 1, *row), n_criteria)
+        self.shared_bucket = _PerCriterion(torch.zeros(1, n_shared, *row), n_criteria)
+        self.both_buckets = nn.Parameter(torch.zeros(N_STANDINGS, n_shared, *row))
         self.input_bias = _PerCriterion(torch.full([width], 0.5), n_criteria)
         # Layers are learned at a gain that lets one rate suit them and the embeddings.
         self._gain = 2 / (3 * width) ** 0.5
@@ -144,11 +144,11 @@ class WindowNet(nn.Module):
             characters = self.prior.characters(characters, ids)
             bigrams = self.prior.bigrams(bigrams, slots)
         width = self.characters.shape[3]
-        standings = self.own_standing() + self.shared_standing() + 0.3 * self.both_standings
+        buckets = self.own_bucket() + self.shared_bucket() + 0.3 * self.both_buckets
         # The residual connection is folded into the middle input's weights.
-        residual = functional.pad(torch.eye(width, device=standings.device), (width, width))
+        residual = functional.pad(torch.eye(width, device=buckets.device), (width, width))
         small = {
-            "lexicon_rows": in_banks(self.any_word + standings),
+            "lexicon_rows": in_banks(self.any_word + buckets),
             "input_bias": self.input_bias(),
             "layer_weights": self._gain * self.layers() + residual,
             "layer_bias": self.layer_bias(),
@@ -165,7 +165,7 @@ class WindowNet(nn.Module):
 
 
 def in_banks(rows: Tensor) -> Tensor:
-    """[criterion, own standing, shared standing, length and role] rows in their stored order."""
+    """[criterion, own bucket, shared bucket, length and role] rows in their stored order."""
     return torch.unflatten(rows, 2, (-1, N_STANDINGS)).transpose(1, 2).flatten(1, 4)
 
 
