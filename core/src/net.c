@@ -1,10 +1,5 @@
 #include "net.h"
 
-static Table table_of(Tensor pilots, Tensor records) {
-    return (Table){pilots.data, records.data, (uint64_t)pilots.shape[0], (uint64_t)records.shape[0],
-                   (uint64_t)records.shape[1]};
-}
-
 void pack_by_fours(const int8_t *weights, int width, void *memory) {
     int8_t *packed = memory;
     for (int group = 0; group < width; group += 16)

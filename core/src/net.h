@@ -1,7 +1,7 @@
 /* The window net. Twin: tests/reference/net.py. */
 #pragma once
 
-#include "store.h"
+#include "table.h"
 #include "units.h"
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
@@ -29,12 +29,6 @@ enum {
     ROW_SLACK = 8,
     BLOCK_ROOM = BLOCK_GAPS + 2 * SLACK,
 };
-
-typedef struct {
-    const uint16_t *pilots;
-    const uint8_t *records;
-    uint64_t n_pilots, n_records, record_bytes;
-} Table;
 
 /* One criterion's view of a model. */
 typedef struct {

@@ -2,24 +2,6 @@
 
 static const uint8_t NO_VALUE[BIGRAM_WIDTH];
 
-TARGET INLINE uint32_t extend_key(uint32_t key, uint16_t id) {
-    uint32_t mixed = (key + id) * 0x9E3779B1u;
-    return mixed ^ (mixed >> 15);
-}
-
-TARGET INLINE const uint16_t *pilot_of(Table table, uint32_t key) {
-    return table.pilots + (key * table.n_pilots >> 32);
-}
-
-/* Find the one record that could hold the key, and start fetching it. */
-TARGET INLINE const uint8_t *request_record(Table table, uint32_t key) {
-    const uint32_t mixed = (key ^ *pilot_of(table, key) * 0x85EBCA6Bu) * 0xC2B2AE35u;
-    const uint8_t *record = table.records + (mixed * table.n_records >> 32) * table.record_bytes;
-    PREFETCH(record);
-    PREFETCH(record + table.record_bytes - 1);
-    return record;
-}
-
 TARGET INLINE int holds(const uint8_t *record, uint32_t key) { return !memcmp(record, &key, KEY_BYTES); }
 
 /* The strings of one length that may be words. They are looked up together, so that their cache

@@ -29,11 +29,10 @@ INLINE void spell(const Tagger *tagger, const uint32_t *points, Index length, Sp
     int kind = 0;
     for (Index i = 0; i < length; i++) {
         const uint16_t id = id_of(tagger, points[i]);
-        key = (key + id) * 0x9E3779B1u;
-        key ^= key >> 15;
+        key = extend_key(key, id);
         kind = GREATER(kind, tagger->kinds[id]);
     }
-    PREFETCH(tagger->pilots + (key * tagger->n_pilots >> 32));
+    PREFETCH(pilot_of(tagger->lexicon, key));
     const Index step = length > 1, shape = kind * TAGGER_LENGTHS + LESSER(length, TAGGER_LENGTHS) - 1;
     spelling->key = key;
     spelling->kind = kind;
@@ -47,12 +46,8 @@ INLINE void spell(const Tagger *tagger, const uint32_t *points, Index length, Sp
 /* Each loop requests what the next one reads, so that the cache misses overlap. */
 static void embed(const Tagger *tagger, Spelling *spellings, int n, uint8_t *restrict vectors) {
     const int width = tagger->width & ~15;
-    for (Spelling *s = spellings; s < spellings + n; s++) {
-        const uint32_t pilot = tagger->pilots[s->key * tagger->n_pilots >> 32];
-        const uint32_t mixed = (s->key ^ pilot * 0x85EBCA6Bu) * 0xC2B2AE35u;
-        s->record = tagger->records + 2 * (mixed * tagger->n_records >> 32);
-        PREFETCH(s->record);
-    }
+    for (Spelling *s = spellings; s < spellings + n; s++)
+        s->record = (const uint16_t *)request_record(tagger->lexicon, s->key);
     for (Spelling *s = spellings; s < spellings + n; s++) {
         s->rows[5] = tagger->words + (s->record[0] == (s->key & 0xFFFF)) * s->record[1] * width;
         PREFETCH(s->rows[5]);

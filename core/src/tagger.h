@@ -7,10 +7,9 @@ typedef struct {
     const Path *path;
     int width, n_shared, n_tagsets;
     Index n_characters;
-    uint64_t n_pilots, n_records;
+    Table lexicon;
     /* For each code point below TAGGER_POINTS, the id of its narrow and Simplified form. */
     uint16_t *ids;
-    const uint16_t *pilots, *records;
     const uint8_t *kinds, *allowed;
     const int8_t *words, *characters, *shapes;
     const int16_t *biases;

@@ -65,8 +65,7 @@ Fault prepare_tagger(Tagger *tagger, const Stored *stored, const Path *path) {
     *tagger = (Tagger){
         .path = path, .width = (int)width, .n_shared = (int)n_layers - n_tagsets, .n_tagsets = n_tagsets,
         .n_characters = (Index)characters.shape[1],
-        .n_pilots = (uint64_t)pilots.shape[0], .n_records = (uint64_t)records.shape[0],
-        .pilots = pilots.data, .records = records.data, .kinds = kinds.data, .allowed = allowed.data,
+        .lexicon = table_of(pilots, records), .kinds = kinds.data, .allowed = allowed.data,
         .words = words.data, .characters = characters.data, .shapes = shapes.data, .biases = biases.data,
         .packed_weights = pack_layers(path, layers, (int)width),
         .names = calloc((size_t)(n_tagsets * width), sizeof(char *)),
