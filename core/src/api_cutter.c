@@ -110,13 +110,10 @@ static int read_tags(cijie_cutter *cutter, Cut *cut, Given given) {
     if (!next || !numbers || tag_words(tagger, cutter->tagset, cut->text, words, cut->words.n, numbers)) return -1;
     write_words(cutter->tokens, &cut->words, given);
     for (Index i = 0; i < cut->words.n; i++) {
-        const Cell *own = n_characters ? find_tag(cut->text, plan->layers, plan->n_layers, words[i]) : NULL;
-        uint32_t points[MAX_ENTRY_CHARACTERS];
-        const Text written = {points, own ? length_of(own) : 0};
-        if (own) read_entry(own, points);
-        const char *name = own ? convert_tag(cutter->tagger->stored.criteria[cutter->tagset], written) : NULL;
-        if (!name) name = tagger->names[cutter->tagset * tagger->width + numbers[i]];
-        cutter->tokens[i].tag = name == ITS_OWN_TAG ? encode(written, &next) : (cijie_bytes){name, strlen(name)};
+        OwnTag own;
+        const char *name = choose_tag(tagger, cutter->tagset, cut, words[i], numbers[i], &own);
+        cutter->tokens[i].tag =
+            name == ITS_OWN_TAG ? encode((Text){own.points, own.length}, &next) : (cijie_bytes){name, strlen(name)};
     }
     return 0;
 }

@@ -14,6 +14,7 @@ typedef struct {
     const int8_t *words, *characters, *shapes;
     const int16_t *biases;
     void *packed_weights;
+    char *const *tagsets;
     /* For each tag set, `width` places for its tags. Every allowed tag has a name. */
     char **names;
 } Tagger;
@@ -29,3 +30,12 @@ int tag_words(const Tagger *tagger, int tagset, Text text, const Span *words, In
  * UPOS is closed, so it takes no new tag. */
 extern const char ITS_OWN_TAG[];
 const char *convert_tag(const char *tagset, Text tag);
+
+typedef struct {
+    uint32_t points[MAX_ENTRY_CHARACTERS];
+    Index length;
+} OwnTag;
+
+/* The tag of a word for which the tagger chose `number`. A dictionary's outranks that, and if the
+ * answer is ITS_OWN_TAG, then `own` has it. */
+const char *choose_tag(const Tagger *tagger, int tagset, const Cut *cut, Span word, uint8_t number, OwnTag *own);

@@ -68,7 +68,7 @@ Fault prepare_tagger(Tagger *tagger, const Stored *stored, const Path *path) {
         .lexicon = table_of(pilots, records), .kinds = kinds.data, .allowed = allowed.data,
         .words = words.data, .characters = characters.data, .shapes = shapes.data, .biases = biases.data,
         .packed_weights = pack_layers(path, layers, (int)width),
-        .names = calloc((size_t)(n_tagsets * width), sizeof(char *)),
+        .tagsets = stored->criteria, .names = calloc((size_t)(n_tagsets * width), sizeof(char *)),
     };
     if (!tagger->packed_weights || !tagger->names) return OUT_OF_MEMORY;
     const Json tags = member_of(stored->config, "tags");

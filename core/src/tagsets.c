@@ -51,3 +51,10 @@ const char *convert_tag(const char *tagset, Text tag) {
     }
     return is_upos ? NULL : ITS_OWN_TAG;
 }
+
+const char *choose_tag(const Tagger *tagger, int tagset, const Cut *cut, Span word, uint8_t number, OwnTag *own) {
+    const Cell *entry = find_tag(cut->text, cut->plan->layers, cut->plan->n_layers, word);
+    if (entry) own->length = length_of(entry), read_entry(entry, own->points);
+    const char *name = entry ? convert_tag(tagger->tagsets[tagset], (Text){own->points, own->length}) : NULL;
+    return name ? name : tagger->names[tagset * tagger->width + number];
+}

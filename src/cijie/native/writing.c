@@ -121,20 +121,15 @@ static int put_chance(Writer *writer, double chance) {
 
 static int put_tag(Writer *writer, const Cut *cut, Index i, int which) {
     if (which >= writer->n_tagsets) return put_bytes(writer, (Bytes){"_", 1});
-    const Tagger *tagger = &writer->tagger->tagger;
-    const int tagset = writer->tagsets[which];
-    const Cell *own = find_tag(cut->text, cut->plan->layers, cut->plan->n_layers, cut->words.items[i]);
-    uint32_t points[MAX_ENTRY_CHARACTERS];
-    Text text = {points, own ? length_of(own) : 0};
-    if (own) read_entry(own, points);
-    const char *name = own ? convert_tag(((StoredObject *)writer->tagger->stored)->stored.criteria[tagset], text) : NULL;
-    if (!name) name = tagger->names[tagset * tagger->width + ((uint8_t *)cut->result)[which * cut->words.n + i]];
+    OwnTag tag;
+    const uint8_t number = ((uint8_t *)cut->result)[which * cut->words.n + i];
+    const char *name = choose_tag(&writer->tagger->tagger, writer->tagsets[which], cut, cut->words.items[i], number, &tag);
     if (name != ITS_OWN_TAG) {
         const char *end = name + strlen(name);
-        for (text.length = 0; name < end && text.length < MAX_ENTRY_CHARACTERS; text.length++)
-            if (!(name = decode_point(name, end, points + text.length))) break;
+        for (tag.length = 0; name < end && tag.length < MAX_ENTRY_CHARACTERS; tag.length++)
+            if (!(name = decode_point(name, end, tag.points + tag.length))) break;
     }
-    return put_text(writer, text, '_');
+    return put_text(writer, (Text){tag.points, tag.length}, '_');
 }
 
 INLINE int put_field(Writer *writer, const Cut *cut, Index i, char letter) {
