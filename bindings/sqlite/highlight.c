@@ -208,23 +208,26 @@ static cijie_bytes text_of(sqlite3_value *value) {
     return (cijie_bytes){text, (size_t)sqlite->value_bytes(value)};
 }
 
-static int is_between(sqlite3_value *value, int least, int most) {
-    return sqlite->value_numeric_type(value) == SQL_INTEGER && sqlite->value_int(value) >= least &&
-           sqlite->value_int(value) <= most;
+/* A whole number from -1 up, and at most INT32_MAX; or else -2. JavaScript's drivers bind 20 as 20.0. */
+static int number_of(sqlite3_value *value) {
+    const int type = sqlite->value_numeric_type(value);
+    const double number = type == SQL_INTEGER || type == SQL_FLOAT ? sqlite->value_double(value) : -2;
+    return number > INT32_MAX ? INT32_MAX : number >= -1 && number == (int)number ? (int)number : -2;
 }
 
 void highlight(const RowApi *api, Fts5Context *row, sqlite3_context *context, int n, sqlite3_value **arguments) {
-    if (n != 3 || !is_between(arguments[0], 0, api->xColumnCount(row) - 1))
+    const int column = n == 3 ? number_of(arguments[0]) : -2;
+    if (column < 0 || column >= api->xColumnCount(row))
         sqlite->result_error(context, "cijie_highlight takes a table, one of its columns by number from 0, "
                                       "and the marks before and after a match", -1);
-    else show(api, row, context, sqlite->value_int(arguments[0]), 0, (Style){text_of(arguments[1]), text_of(arguments[2])});
+    else show(api, row, context, column, 0, (Style){text_of(arguments[1]), text_of(arguments[2])});
 }
 
 void snippet(const RowApi *api, Fts5Context *row, sqlite3_context *context, int n, sqlite3_value **arguments) {
     const Style style = {CIJIE_TEXT("<mark>"), CIJIE_TEXT("</mark>"), CIJIE_TEXT("…"), .is_html = 1};
-    if (n < 1 || n > 2 || !is_between(arguments[0], -1, api->xColumnCount(row) - 1) ||
-        (n == 2 && !is_between(arguments[1], 1, INT32_MAX)))
+    const int column = n ? number_of(arguments[0]) : -2, length = n > 1 ? number_of(arguments[1]) : SNIPPET_ATOMS;
+    if (n > 2 || column < -1 || column >= api->xColumnCount(row) || length < 1)
         sqlite->result_error(context, "cijie_snippet takes a table, one of its columns by number from 0 or else -1, "
                                       "and perhaps a length of 1 or more", -1);
-    else show(api, row, context, sqlite->value_int(arguments[0]), n == 2 ? sqlite->value_int(arguments[1]) : SNIPPET_ATOMS, style);
+    else show(api, row, context, column, length, style);
 }

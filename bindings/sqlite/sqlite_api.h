@@ -14,7 +14,7 @@ typedef struct Fts5Context Fts5Context;
 enum {
     SQL_ERROR = 1, SQL_NOMEM = 7, SQL_TOOBIG = 18, SQL_MISMATCH = 20,
     SQL_UTF8 = 1, SQL_DETERMINISTIC = 0x800, SQL_INNOCUOUS = 0x200000,
-    SQL_INTEGER = 1,
+    SQL_INTEGER = 1, SQL_FLOAT = 2,
     FTS_TOKENIZE_QUERY = 1, FTS_TOKEN_COLOCATED = 1
 };
 
@@ -42,9 +42,9 @@ typedef struct {
     int (*step)(sqlite3_stmt *);
     UNUSED(94, 103);
     int (*value_bytes)(sqlite3_value *);
-    UNUSED(103, 106);
-    int (*value_int)(sqlite3_value *);
-    UNUSED(106, 108);
+    UNUSED(103, 105);
+    double (*value_double)(sqlite3_value *);
+    UNUSED(105, 108);
     int (*value_numeric_type)(sqlite3_value *);
     const unsigned char *(*value_text)(sqlite3_value *);
     UNUSED(109, 146);

@@ -258,6 +258,8 @@ def test_the_longest_queries_stay_small(make):
         ("SELECT cijie_highlight(notes, 1, '', '') FROM notes('天')", "by number from 0"),
         ("SELECT cijie_snippet(notes, 'body') FROM notes('天')", "by number from 0"),
         ("SELECT cijie_snippet(notes, 0, 0) FROM notes('天')", "length of 1 or more"),
+        ("SELECT cijie_snippet(notes, 0.5) FROM notes('天')", "by number from 0"),
+        ("SELECT cijie_snippet(notes, 4294967296) FROM notes('天')", "by number from 0"),
         ("CREATE VIRTUAL TABLE t USING fts5(a, tokenize='cijie2 pinyn')", "tokenizer constructor"),
         ("CREATE VIRTUAL TABLE t USING fts5(a, tokenize='cijie pinyin')", "tokenizer constructor"),
     ],
@@ -266,6 +268,14 @@ def test_the_longest_queries_stay_small(make):
 def test_bad_sql_is_refused(statement, message):
     with pytest.raises(apsw.Error, match=message):
         fts5(["天"]).execute(statement).fetchall()
+
+
+@pytest.mark.parametrize("length", [3.0, 1e9, 3_000_000_000, 2**32 + 1])
+def test_any_whole_number_is_a_column_or_a_length(length):
+    """better-sqlite3 binds every number as a float."""
+    select = "SELECT cijie_snippet(notes, ?1, ?2), cijie_highlight(notes, ?1, '[', ']')"
+    found = fts5(["好天气"]).execute(f"{select} FROM notes('天')", [0.0, length]).get
+    assert found == ("好<mark>天</mark>气", "好[天]气")
 
 
 def test_odd_arguments():
