@@ -70,7 +70,8 @@ CIJIE_API const char *cijie_explain(cijie_status status);
 typedef struct cijie_model cijie_model;
 
 /* Takes the contents of a folder's config.json and model.safetensors, which it checks in full and
- * copies. `cause` may be NULL. Otherwise it gets a sentence on what was wrong, never to be freed. */
+ * copies. `cause` may be NULL. Otherwise it gets a sentence on what was wrong, never to be freed,
+ * or NULL if nothing was. */
 CIJIE_API cijie_status cijie_model_open(cijie_bytes config, cijie_bytes weights,
                                         cijie_model **model, const char **cause);
 
@@ -166,7 +167,8 @@ typedef struct {
 
 CIJIE_API cijie_status cijie_cutter_new(const cijie_options *options, cijie_cutter **cutter);
 
-/* The tokens belong to the cutter, and last until its next cut or until it is freed. */
+/* The tokens belong to the cutter, and last until its next cut begins or until it is freed. So copy a
+ * term's text before you give it to the same cutter. */
 CIJIE_API cijie_status cijie_cut(cijie_cutter *cutter, cijie_bytes text, cijie_output output,
                                  const cijie_token **tokens, size_t *n_tokens);
 

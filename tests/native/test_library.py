@@ -199,3 +199,5 @@ def test_make_builds_a_library_that_runs_the_manuals_example(tmp_path):
     (tmp_path / "example.c").write_text(program, "utf-8")
     commands = " && ".join(re.findall(r"^\$ (.*)", session, re.M))
     assert run(commands) == re.sub(r"(?m)^\$ .*\n", "", session)
+    assert run("! ./example absent absent 好 2>&1").startswith("absent: No such file")
+    assert "not JSON" in run("! ./example example.c example.c 好 2>&1")
