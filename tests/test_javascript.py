@@ -156,6 +156,7 @@ def test_a_model_of_another_shape(node, project, shape):
         ("s.cut(null)", "TypeError", "a string, not null"),
         ("s.tag('好')", "CijieError", "loadTagger"),
         ("s.terms('好', { fold_script: false })", "TypeError", "foldScript"),
+        ("s.terms('好', null)", "TypeError", "give an object with foldScript"),
         ("s.addWords('学学习')", "TypeError", "an array"),
         ("s.addWords(['学学习', 5])", "TypeError", "not 5"),
         ("s.addWords(['学学习', '长'.repeat(1001)])", "CijieError", "over 1000 characters"),
@@ -170,6 +171,14 @@ def test_bad_input_gets_an_error_and_changes_nothing(run, call, error, cause):
     folder = run("return globalThis.document ? 'open' : 'node_modules/cijie/open'")
     assert cause in run(f"{start} await {call}", folder)[error]
     assert run(f"{start} return s.cut(given)", SENTENCE) == cijie.cut(SENTENCE)
+
+
+def test_the_first_missing_file_is_named_however_slow_it_is(node):
+    body = """const real = fetch, absent = new Response("", { status: 404 });
+    const delay = (url) => (url.endsWith("json") ? 50 : 0);
+    globalThis.fetch = (url) => new Promise((done) => setTimeout(done, delay(url), absent));
+    return cijie.load({ model: "http://127.0.0.1/m" }).finally(() => (globalThis.fetch = real));"""
+    assert node(body) == {"CijieError": "cannot read http://127.0.0.1/m/config.json: HTTP 404"}
 
 
 def test_a_text_at_the_limit_and_a_map_of_tags(node):

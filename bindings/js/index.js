@@ -23,7 +23,7 @@ const TAGGER = [
 
 export async function load(options = {}) {
   const { model, criterion, words = [], softWords = [] } = known(options, "model", "criterion", "words", "softWords");
-  const [code, files] = await Promise.all([read(WASM), readModel(model, MODEL)]);
+  const [code, files] = await inOrder([read(WASM), readModel(model, MODEL)]);
   const core = new Core((await WebAssembly.instantiate(code)).instance);
   const { names, defaultName } = open(core, files, false);
   const segmenter = new Segmenter(core, names, find(names, criterion ?? defaultName, "criterion"));
@@ -106,7 +106,7 @@ class Segmenter {
 
 /** A misspelt option, such as Python's fold_script, must not pass in silence. */
 function known(options, ...names) {
-  const unknown = typeof options === "object" ? Object.keys(options).find((key) => !names.includes(key)) : options;
+  const unknown = options && typeof options === "object" ? Object.keys(options).find((key) => !names.includes(key)) : options;
   if (unknown !== undefined) throw new TypeError(`unknown option ${unknown}: give an object with ${names.join(", ")}`);
   return options;
 }
@@ -150,8 +150,14 @@ function open(core, { url, config, weights }, isTagger) {
 async function readModel(folder, bundled) {
   const inFolder = (name) => `${String(folder).replace(/\/?$/, "/")}${name}`;
   const urls = folder == null ? bundled : ["config.json", "model.safetensors"].map(inFolder);
-  const [config, weights] = await Promise.all(urls.map(read));
+  const [config, weights] = await inOrder(urls.map(read));
   return { url: folder ?? urls[1], config, weights };
+}
+
+/** As Promise.all, but the error is that of the first in the list, not of the quickest to fail. */
+async function inOrder(promises) {
+  await Promise.allSettled(promises);
+  return Promise.all(promises);
 }
 
 /** In Node, whatever is no web address is a file. */
