@@ -1,8 +1,10 @@
-"""The model-written cases in data/cases.jsonl. `python tests/cases.py` counts those that hold."""
+"""The model-written cases in data/. `python tests/cases.py` counts the models' misses."""
 
 import json
 import re
+from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
 
 import cijie
 
@@ -17,8 +19,8 @@ RULE_KINDS = WHOLLY_RULED_KINDS | {
 }  # fmt: skip
 
 
-def read_cases():
-    lines = (Path(__file__).with_name("data") / "cases.jsonl").read_text("utf-8").split("\n")
+def read_cases(name="cases.jsonl"):
+    lines = (Path(__file__).with_name("data") / name).read_text("utf-8").split("\n")
     return [json.loads(line) for line in lines if line]
 
 
@@ -58,7 +60,21 @@ def unmet(case, tokens, *, rules_only=False):
     return missed
 
 
+def print_first_sentences():
+    import jieba
+
+    def by_jieba(text):
+        return [SimpleNamespace(start=start, end=end) for _, start, end in jieba.tokenize(text)]
+
+    cases = read_cases("first-sentences.jsonl")
+    systems = {model: cijie.Segmenter(model).tokenize for model in cijie.bundled_models()}
+    for name, tokenize in (systems | {"jieba": by_jieba}).items():
+        wrong = Counter(case["kind"] for case in cases if unmet(case, tokenize(case["text"])))
+        print(f"{name}: {wrong.total()} of {len(cases)} first sentences are wrong: {dict(wrong)}")
+
+
 if __name__ == "__main__":
+    print_first_sentences()
     cases = read_cases()
     keys = ("whole", "unsplit", "cut")
     total = sum(not rests_on_rule(c, key, e) for c in cases for key in keys for e in c[key])
