@@ -1,12 +1,15 @@
 """Print the weights for src/cijie/analysis/discovery/judging.py.
 
-Each sample is a model, one of its criteria, and a segmented file that the model has not seen. A
-candidate is good if, as the only entry of a dictionary, it raises F1 there.
+A sample is text whose right cuts `open` has not seen: dev sets, and raw text as its teacher cuts
+it. All of it allows commercial use. A candidate is good if, as the only entry of a dictionary, it
+raises F1 there.
 """
 
 import argparse
 import json
 from collections.abc import Container, Iterator
+from itertools import groupby, pairwise
+from pathlib import Path
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -16,8 +19,16 @@ from cijie.analysis.discovery import survey
 from cijie.analysis.discovery.blocks import MAX_WORD_CHARACTERS
 from cijie.corpus import read_sentences
 from cijie.corpus.scoring import spans_of
+from cijie.files import read_lines
+from cijie.training.stream import make_stream
+from cijie.training.window.names import gaps_in_names
 
-MAX_SENTENCES = 4000
+GOLD = {
+    "open/gcdt/dev.txt.gz": "ctb",
+    "tagged/ud_gsdsimp/dev.conllu.gz": "ud",
+}
+RAW = ("fiction_scp", "fiction_luxun", "game_cn", "medical_tico19", "recipes")
+RAW_CHARACTERS = 15_000
 USUAL_F1 = 0.9
 
 
@@ -35,9 +46,8 @@ def effects(strings: Container[str], gold: list[str], segmenter: Segmenter) -> I
                 yield text[start:end], gain, (start, end) in right
 
 
-def examples(model: str, criterion: str, path: str) -> tuple[dict, np.ndarray, np.ndarray]:
+def examples(segmenter: Segmenter, gold: list[list[str]]) -> tuple[dict, np.ndarray, np.ndarray]:
     """The features, labels and weights of the candidates that occur twice or more."""
-    segmenter, gold = Segmenter(model, criterion), read_sentences(path)[-MAX_SENTENCES:]
     strings, counts, features = survey(map("".join, gold), segmenter)
     row_of = {string: row for row, string in enumerate(strings)}
     gains, as_word = np.zeros((2, len(strings)))
@@ -51,10 +61,26 @@ def examples(model: str, criterion: str, path: str) -> tuple[dict, np.ndarray, n
     return features, is_good, weights
 
 
+def taught(path: Path, teacher: Segmenter) -> list[list[str]]:
+    """The start of a raw file as the teacher cuts it, with personal names joined as in training."""
+    lines = ["".join(line.split()) for line in read_lines(path) if line.strip()]
+    n_lines = np.cumsum(list(map(len, lines))).searchsorted(RAW_CHARACTERS)
+    stream = make_stream(teacher.cut_batch(lines[:n_lines]))
+    cuts = stream.cuts.copy()
+    cuts[gaps_in_names(stream, cuts, Segmenter("open"))] = False
+    words = (stream.text[start:end] for start, end in pairwise(stream.offsets[cuts]))
+    return [list(line) for is_text, line in groupby(words, lambda w: bool(w.strip())) if is_text]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("samples", nargs="+", metavar="MODEL,CRITERION,FILE")
-    samples = [examples(*sample.split(",")) for sample in parser.parse_args().samples]
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("teacher", help="the folder of the model that taught open")
+    arguments = parser.parse_args()
+    corpora, teacher = arguments.corpora, Segmenter(arguments.teacher, "ctb")
+    texts = [(criterion, read_sentences(corpora / name)) for name, criterion in GOLD.items()]
+    texts += [("ctb", taught(corpora / f"raw-open/{name}.txt.gz", teacher)) for name in RAW]
+    samples = [examples(Segmenter("open", criterion), gold) for criterion, gold in texts]
     features, labels, weights = zip(*samples, strict=True)
     fitted = LogisticRegression(fit_intercept=False, solver="newton-cholesky").fit(
         np.vstack([np.column_stack(list(each.values())) for each in features]),
