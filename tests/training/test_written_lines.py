@@ -7,7 +7,7 @@ import pytest
 from cases import read_cases
 
 from cijie.training.folding import fold_table
-from cijie.training.named_corpus import OWN_FOLDER
+from cijie.training.sources import OWN_FOLDER
 
 ROOT = Path(__file__).parents[2]
 # A run of this many ideographs is hardly ever shared by chance. An overlap such as 和尚未 may be.

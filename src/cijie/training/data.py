@@ -56,6 +56,8 @@ class TrainingData:
     raw: dict[str, list[str]]
     """Unsegmented lines for a teacher to label, by file name."""
     lists: WordLists
+    taught_lines: Sentences = dataclasses.field(default_factory=list)
+    """Segmented lines that stand for a teacher's answers."""
 
     @property
     def criteria(self) -> list[str]:
@@ -68,7 +70,7 @@ class TrainingData:
         for part in (self.train, self.dev, lists, self.raw, *outside):
             for item in part.items():
                 checksum = zlib.crc32(repr(item).encode(), checksum)
-        return checksum
+        return zlib.crc32("".join(map(repr, self.taught_lines)).encode(), checksum)
 
     def describe(self) -> list[str]:
         rows = [["Criterion", "Train lines", "Train characters", "Dev characters", "Listed words"]]
@@ -115,6 +117,8 @@ def read_data(recipe: Recipe, sources: Sources) -> TrainingData:
         data.lists.sample.update(sources.raw_text(limit))
     if has_teacher:
         data.raw.update(data.lists.sample)
+        for path in sources.files("teacher.lines", recipe.flat()["teacher.lines"]).values():
+            data.taught_lines.extend(thin(read_sentences(path), limit))
         for path in sources.files("teacher.raw_text", recipe.flat()["teacher.raw_text"]).values():
             data.raw[path.name] = sources.lines(path, limit)
     return data

@@ -9,14 +9,7 @@ from cijie.models.store import is_model
 from cijie.training.recipe import Bert, Recipe
 
 _CREDITS = Path(__file__).with_name("credits.toml")
-_MODEL_SETTINGS = (
-    "start.model",
-    "bert.encoder",
-    "bert.helper",
-    "teacher.model",
-    "teacher.student",
-    "teacher.tagger",
-)
+_MODEL_SETTINGS = "start.model", "bert.encoder", "bert.helper", "teacher.model", "teacher.tagger"
 
 
 class Credit(NamedTuple):
@@ -30,6 +23,8 @@ def models_read(recipe: Recipe) -> dict[str, str]:
     """The cijie models that a run learns from, by the setting that names each."""
     settings = recipe.flat()
     named = {key: settings[key] for key in _MODEL_SETTINGS if settings.get(key)}
+    students = settings.get("teacher.students", ()) if "teacher.model" in named else ()
+    named |= {f"teacher.students.{index}": model for index, model in enumerate(students)}
     return {key: model for key, model in named.items() if key != "bert.encoder" or is_model(model)}
 
 

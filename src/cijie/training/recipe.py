@@ -95,11 +95,13 @@ class Window(Section):
 class Teacher(Section):
     model: str
     raw_text: str = ""
-    student: str = ""
+    students: tuple[str, ...] = ()
     answers: str = ""
-    criteria: tuple[str, ...] = ()
+    criteria: dict[str, str] = Field(default_factory=dict)
+    lines: str = ""
+    counts_as_gold: bool = False
     max_units: int = Field(default=0, ge=0)
-    sure_ratio: NonNegative = 1
+    guessed_ratio: NonNegative = 1
     titles_per_list: int = Field(default=0, ge=0)
     raw_share: Share = 0.25
     other_criteria_share: Share = 0.4

@@ -14,6 +14,7 @@ _PATH_SETTINGS = (
     "lists.general",
     "lists.field",
     "teacher.raw_text",
+    "teacher.lines",
 )
 
 

@@ -64,7 +64,11 @@ class _Seen(NamedTuple):
 
 
 class Lexicon:
-    """Built from one stream for each criterion, and then any that a teacher has labelled."""
+    """Built from one stream for each criterion, and then any that a teacher has labelled.
+
+    A criterion with little gold may be the `taught` one. It counts the labelled streams as its own,
+    and the first of them, the teacher's answers, helps to grade the listed words.
+    """
 
     def __init__(
         self,
@@ -72,6 +76,7 @@ class Lexicon:
         streams: Sequence[Stream],
         id_of: Ids,
         min_new_word_count: int = 1,
+        taught: int | None = None,
     ) -> None:
         def words_of(stream: Stream) -> Words:
             return find_words(id_of[stream.symbols], stream.cuts)
@@ -80,12 +85,13 @@ class Lexicon:
             return words_of(stream_of_words(sorted(words)))
 
         self._n_criteria = len(data.criteria)
+        self._is_taught = np.arange(self._n_criteria) == taught
         self._min_new_word_count = min_new_word_count
         self._forgotten_share = data.lists.settings.forgotten_share
         lists = [listed(data.word_lists.get(name, set())) for name in data.criteria]
         keys, prefixes = self._choose_entries(list(map(words_of, streams)), lists)
-        gold = streams[: self._n_criteria]
-        outside = choose_listed(data.lists, gold, id_of, np.union1d(keys, prefixes))
+        trusted = streams[: self._n_criteria + (taught is not None)]
+        outside = choose_listed(data.lists, trusted, id_of, np.union1d(keys, prefixes))
         prefixes = np.concatenate([prefixes, outside.prefix_keys])
         self._table = build_table(np.concatenate([keys, outside.keys, prefixes]))
         self._has_longer = self._holds(prefixes)
@@ -125,7 +131,8 @@ class Lexicon:
         first, last = np.searchsorted(seen.starts, starts), np.searchsorted(seen.starts, ends)
         span, place = spread(last - first)
         at, criterion = first[span] + place, criteria[span]
-        is_held_out = (seen.columns[at] == criterion) | seen.is_forgotten[at]
+        is_taught = (seen.columns[at] == self._n_criteria) & self._is_taught[criterion]
+        is_held_out = (seen.columns[at] == criterion) | is_taught | seen.is_forgotten[at]
         own = np.where(is_held_out, seen.own[at], self._full_own[seen.slots[at], criterion])
         columns = (seen.starts[at] - starts[span], seen.lengths[at], own, seen.shared[at])
         return span, Matches(*(column.astype(np.int64) for column in columns))
@@ -206,7 +213,7 @@ class Lexicon:
                 lengths[seen].astype(np.uint8),
                 slots[seen].astype(np.int32),
                 np.full(seen.sum(), column, np.uint8),
-                own[which[seen], column if is_gold else 0],
+                own[which[seen], column if is_gold else self._is_taught.argmax()],
                 shared[which[seen]],
                 is_forgotten[which[seen]],
             )
@@ -228,4 +235,6 @@ class Lexicon:
         known = 1 + 2 * np.digitize(n_criteria, [2, 4]) + is_mostly_word
         shared = np.select([n_criteria > 0, is_new_word], [known, _ONLY_IN_RAW_TEXT], graded)
         shared = shared.astype(np.uint8)
-        return own_bucket(gold_word, gold_string, is_listed) * (shared > 0)[:, None], shared
+        own_word = gold_word + as_word[:, -1:] * self._is_taught
+        own_string = gold_string + as_string[:, -1:] * self._is_taught
+        return own_bucket(own_word, own_string, is_listed) * (shared > 0)[:, None], shared

@@ -1,7 +1,7 @@
 """A teacher's scores for the training text under every criterion, and for raw text.
 
-BERT is too slow to label it all. So a window net labels everything, and the whole teacher is asked
-about the clauses where that net is least certain, each under one criterion. Its answers carry over
+BERT is too slow to label it all. So window nets label everything, and the whole teacher is asked
+about the clauses where they are least certain, each under one criterion. Its answers carry over
 to the criteria that had made the same choice.
 """
 
@@ -18,6 +18,7 @@ from cijie.errors import CijieError
 from cijie.models.loading import load_model
 from cijie.models.store import find_model, read_model
 from cijie.models.window.lookup import Indices
+from cijie.text.gaps import MAX_SCORE, SCORE_SCALE
 from cijie.training.data import TrainingData
 from cijie.training.recipe import Teacher, WindowRecipe
 from cijie.training.sources import thin
@@ -27,6 +28,7 @@ from cijie.training.window.uncertainty import Clauses
 
 # A shorter entry of a word list is a word, and not a title.
 _TITLE_LENGTHS = range(4, 13)
+_GIVEN_SCORE = 5 * SCORE_SCALE
 
 
 @dataclass(frozen=True)
@@ -44,19 +46,26 @@ class Lessons:
         return self.raw_homes[units].astype(np.int64)
 
 
-class _Guesser:
-    """The window net that labels what the teacher is not asked."""
+class _Committee:
+    """The window nets that label what the teacher is not asked, by the mean of their scores."""
 
-    def __init__(self, model: str) -> None:
-        stored = read_model(find_model(model))
-        self.criteria: list[str] = list(stored.config["criteria"])
-        self.default_criterion: str = stored.config["default_criterion"]
-        has_window = "window.vocabulary" in stored.tensors
-        self._scorer = engine.window_net(stored) if has_window else load_model(model)[1]
+    def __init__(self, models: Sequence[str]) -> None:
+        self._members = []
+        for model in models:
+            stored = read_model(find_model(model))
+            has_window = "window.vocabulary" in stored.tensors
+            scorer = engine.window_net(stored) if has_window else load_model(model).scorer
+            self._members.append((scorer, list(stored.config["criteria"])))
+
+    def knows(self, criterion: str) -> bool:
+        return all(criterion in criteria for _, criteria in self._members)
 
     def label(self, stream: Stream, criterion: str) -> NDArray[np.int16]:
-        index = self.criteria.index(criterion)
-        return np.frombuffer(self._scorer.score(stream.text, index), np.int16)[stream.offsets]
+        total = np.zeros(len(stream), np.int32)
+        for scorer, criteria in self._members:
+            gaps = scorer.score(stream.text, criteria.index(criterion))
+            total += np.frombuffer(gaps, np.int16)[stream.offsets]
+        return (total // len(self._members)).astype(np.int16)
 
 
 def teach(recipe: WindowRecipe, data: TrainingData, gold: Sequence[Stream], work: Path) -> Lessons:
@@ -64,11 +73,11 @@ def teach(recipe: WindowRecipe, data: TrainingData, gold: Sequence[Stream], work
     if not teacher or not teacher.model:
         return Lessons(np.zeros(0, np.int64), [], np.zeros(0, np.uint8), np.zeros((0, 0), np.int16))
     book = AnswerBook(teacher.model, Path(teacher.answers or work / "answers"))
-    guesser = _Guesser(teacher.student or teacher.model)
-    taught = [name for name in data.criteria if name in guesser.criteria]
-    asked = [
-        name for name in teacher.criteria or taught if name in taught and name in book.criteria
-    ]
+    committee = _Committee(teacher.students or [teacher.model])
+    taught = [name for name in data.criteria if committee.knows(name)]
+    # The teacher's name for each criterion under which it is asked.
+    named = teacher.criteria or {name: name for name in taught}
+    asked = {own: name for own, name in named.items() if own in taught and name in book.criteria}
     if not asked:
         raise CijieError(
             f"the teacher {teacher.model} knows none of these criteria: "
@@ -76,26 +85,30 @@ def teach(recipe: WindowRecipe, data: TrainingData, gold: Sequence[Stream], work
         )
 
     lines = [*chain(*data.raw.values()), *_titles(data, teacher.titles_per_list)]
-    answered, sure = _consult(book, stream_of_words(lines), guesser, teacher, asked)
+    answered, guessed = _consult(book, stream_of_words(lines), committee, teacher, asked)
     # A row is learned under one criterion, so clauses of one criterion lie together.
-    groups = [(name, [c for c in answered if book.answers[c][0] == name]) for name in asked]
-    groups += [(name, sure[turn :: len(asked)]) for turn, name in enumerate(asked)]
+    groups = [(own, [c for c in answered if book.answers[c][0] == asked[own]]) for own in asked]
+    first = next(iter(asked))
+    given = {"".join(words): (asked[first], _as_scores(words)) for words in data.taught_lines}
+    groups.append((first, list(given)))
+    groups += [(name, guessed[turn :: len(asked)]) for turn, name in enumerate(asked)]
     groups = [(name, clauses) for name, clauses in groups if clauses]
     raw = [stream_of_words(clauses) for _, clauses in groups]
 
     edges = bounds([*gold, *raw])
     scores = np.zeros((len(gold), edges[-1]), np.int16)
     for name in taught:
-        labels = [guesser.label(stream, name) for stream in (*gold, *raw)]
+        labels = [committee.label(stream, name) for stream in (*gold, *raw)]
         scores[data.criteria.index(name)] = np.concatenate(labels)
     homes = [data.criteria.index(name) for name, _ in groups]
     for index, (home, (_, clauses)) in enumerate(zip(homes, groups, strict=True)):
         own = scores[:, edges[len(gold) + index] : edges[len(gold) + index + 1]]
-        answers = _laid_out(clauses, book.answers)[raw[index].offsets]
-        # What the teacher corrects is mostly a new word, which holds under every criterion that
-        # made the same choice there.
+        answers = _laid_out(clauses, book.answers | given)[raw[index].offsets]
+        # What the teacher corrects is mostly a new word, so a criterion that made the same choice
+        # moves as far. One that was far surer, as its standard differs there, keeps its choice.
         is_carried = ~np.isnan(answers) & ((own > 0) == (own[home] > 0))
-        np.copyto(own, np.nan_to_num(answers).astype(np.int16), where=is_carried)
+        moved = own + np.nan_to_num(answers - own[home]) * is_carried
+        own[:] = moved.clip(-MAX_SCORE, MAX_SCORE)
         raw[index] = replace(raw[index], cuts=own[home] > 0)
     raw_homes = np.repeat(np.array(homes, np.uint8), list(map(len, raw)))
     return Lessons(np.array(list(map(data.criteria.index, taught))), raw, raw_homes, scores)
@@ -108,30 +121,37 @@ def _titles(data: TrainingData, n_per_list: int) -> Iterable[str]:
 
 
 def _consult(
-    book: AnswerBook, raw: Stream, guesser: _Guesser, teacher: Teacher, criteria: list[str]
+    book: AnswerBook, raw: Stream, committee: _Committee, teacher: Teacher, asked: dict[str, str]
 ) -> tuple[list[str], list[str]]:
-    """The clauses that the teacher has answered, and some that the guesser is sure of.
+    """The clauses that the teacher has answered, and some that are left to the committee.
 
-    An uncertain clause that is not asked about is left out, since the student would only learn a
-    guess. Sure ones cost the teacher nothing, and keep the student from thinking all text hard.
+    Those cost the teacher nothing, and keep the student from thinking that all text is hard.
     """
     clauses = Clauses(raw)
     every = dict.fromkeys(clauses.texts(clauses.every()))
-    wanted, sure = [clause for clause in every if clause not in book.answers], set()
+    wanted, guessed = [clause for clause in every if clause not in book.answers], set()
     if 0 < teacher.max_units < len(raw):
-        guesses = guesser.label(raw, guesser.default_criterion)
+        guesses = committee.label(raw, next(iter(asked)))
         spent = sum(len(clause) for clause in every if clause in book.answers)
         uncertain = clauses.texts(clauses.uncertain(guesses))
         wanted = _first_new(uncertain, book.answers, teacher.max_units - spent)
-        n_sure = round(teacher.sure_ratio * teacher.max_units)
-        sure = set(_first_new(clauses.texts(clauses.sure(guesses)), book.answers, n_sure))
-    book.ask(wanted, criteria)
-    return [c for c in every if c in book.answers], [c for c in every if c in sure]
+        # One net's guess teaches nothing where it is uncertain, but several err less than any one.
+        usable = clauses.every() if len(teacher.students) > 1 else clauses.sure(guesses)
+        shuffled = clauses.texts(np.random.default_rng(0).permutation(usable))
+        n_guessed = round(teacher.guessed_ratio * teacher.max_units)
+        guessed = set(_first_new(shuffled, {*book.answers, *wanted}, n_guessed))
+    book.ask(wanted, list(asked.values()))
+    return [c for c in every if c in book.answers], [c for c in every if c in guessed]
 
 
 def _first_new(clauses: Iterable[str], known: Container[str], n_characters: int) -> list[str]:
     new = [clause for clause in dict.fromkeys(clauses) if clause not in known]
     return new[: np.cumsum([len(clause) for clause in new]).searchsorted(n_characters, "right")]
+
+
+def _as_scores(words: list[str]) -> list[int]:
+    is_cut = [place == 0 for word in words for place in range(len(word))]
+    return [_GIVEN_SCORE if cut else -_GIVEN_SCORE for cut in is_cut[1:]]
 
 
 def _laid_out(clauses: list[str], answers: Answers) -> NDArray[np.float32]:

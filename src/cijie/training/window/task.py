@@ -109,7 +109,9 @@ class WindowTask(RowTask):
         ids = id_of[np.concatenate([stream.symbols for stream in streams])]
         self._bigrams = choose_bigrams(ids, settings.n_bigrams)
         min_count = recipe.teacher.min_new_word_count if recipe.teacher else 1
-        self._lexicon = Lexicon(data, streams, id_of, min_count)
+        is_taught = recipe.teacher and recipe.teacher.counts_as_gold and self._lessons.raw_streams
+        taught = int(self._lessons.raw_homes[0]) if is_taught else None
+        self._lexicon = Lexicon(data, streams, id_of, min_count, taught)
         n_banks = 2 if data.lists else 1
         self._inputs = WindowInputs(
             ids, self._bigrams, self._lexicon, settings.n_layers, N_TAPS, n_banks

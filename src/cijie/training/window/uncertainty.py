@@ -46,10 +46,9 @@ class Clauses:
         return np.argsort(-worth, kind="stable")[: np.count_nonzero(worth)]
 
     def sure(self, scores: NDArray[np.int16]) -> Indices:
-        """Those with no gap near uncertain, in random order."""
+        """Those with no gap near uncertain."""
         least = np.minimum.reduceat(self._margins(scores), self._starts)
-        is_sure = (least >= _SURE_LOG_ODDS * SCORE_SCALE) & (self._sizes > 1)
-        return np.random.default_rng(0).permutation(np.flatnonzero(is_sure))
+        return np.flatnonzero((least >= _SURE_LOG_ODDS * SCORE_SCALE) & (self._sizes > 1))
 
     def _margins(self, scores: NDArray[np.int16]) -> NDArray[np.int16]:
         return np.where(self._is_inner, np.abs(scores), MAX_SCORE)
