@@ -88,7 +88,7 @@ def test_a_wrong_setting_is_refused_before_the_teacher_works(
     own_corpora, tiny_window, tmp_path, setting, message
 ):
     (tmp_path / "raw.txt").write_text("老师在北京大学看书。\n", "utf-8")
-    teacher = f"teacher.model={tiny_window}", f"teacher.raw_text={tmp_path / 'raw.txt'}"
+    teacher = f"teacher.model={tiny_window}", f"data.raw_text=['{tmp_path / 'raw.txt'}']"
     with pytest.raises(cijie.CijieError, match=message):
         make_task(own_corpora, tmp_path, *teacher, setting)
     assert not (tmp_path / "answers").exists()

@@ -119,8 +119,6 @@ def read_data(recipe: Recipe, sources: Sources) -> TrainingData:
         data.raw.update(data.lists.sample)
         for path in sources.files("teacher.lines", recipe.flat()["teacher.lines"]).values():
             data.taught_lines.extend(thin(read_sentences(path), limit))
-        for path in sources.files("teacher.raw_text", recipe.flat()["teacher.raw_text"]).values():
-            data.raw[path.name] = sources.lines(path, limit)
     return data
 
 

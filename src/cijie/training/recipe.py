@@ -24,6 +24,7 @@ FREE = {*CLOCK_AND_NAME, "export", "data.terms", "data.max_test_lines"}
 N_TAPS, N_TAGGER_CHARACTERS, COUNTERPART_WEIGHT = 4, 3000, 0.3
 CONSTANTS: dict[str, dict[str, Any]] = {
     "window": {"n_taps": N_TAPS, "layers_per_criterion": True, "word_dropout": 0},
+    "teacher": {"raw_text": ""},
     "tagger": {"n_characters": N_TAGGER_CHARACTERS, "counterpart_weight": COUNTERPART_WEIGHT},
 }
 """Stored recipes, checkpoints and results name these as settings."""
@@ -94,7 +95,6 @@ class Window(Section):
 
 class Teacher(Section):
     model: str
-    raw_text: str = ""
     students: tuple[str, ...] = ()
     answers: str = ""
     criteria: dict[str, str] = Field(default_factory=dict)
@@ -259,6 +259,11 @@ def make_recipe(settings: dict[str, Any], name: str) -> Recipe:
 
 def _without_constants(settings: dict[str, Any], name: str) -> dict[str, Any]:
     settings, flat = copy.deepcopy(settings), flatten(settings)
+    if more_text := flat.pop("teacher.raw_text", ""):
+        named = [*flat.get("data.raw_text", ()), more_text]
+        settings = merged(settings, {"data": {"raw_text": named}})
+    if isinstance(settings.get("teacher"), dict):
+        settings["teacher"].pop("raw_text", None)
     for key, constant in flatten(CONSTANTS).items():
         section, _, setting = key.partition(".")
         if key in flat and settings[section].pop(setting) != constant:

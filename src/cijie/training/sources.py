@@ -23,7 +23,7 @@ CorpusPaths = dict[Split, list[Path]]
 _SPLITS: tuple[Split, ...] = "train", "dev", "test"
 OWN_PREFIX, OWN_FOLDER = "cijie:", Path(__file__).parent
 # Bundled recipes name these, and must work on corpora that come without them.
-_OPTIONAL = "data.word_lists", "data.raw_text", "lists.general", "teacher.raw_text"
+_OPTIONAL = "data.word_lists", "data.raw_text", "lists.general"
 
 
 class Sources:

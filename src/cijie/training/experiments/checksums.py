@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
+from cijie.training.provenance import models_read
 from cijie.training.recipe import Recipe
 from cijie.training.sources import Sources, beside, files_at
 
@@ -13,7 +14,6 @@ _PATH_SETTINGS = (
     "data.raw_text",
     "lists.general",
     "lists.field",
-    "teacher.raw_text",
     "teacher.lines",
 )
 
@@ -21,7 +21,7 @@ _PATH_SETTINGS = (
 def input_checksums(recipe: Recipe, root: Path) -> dict[str, int]:
     """Of all that a run reads besides its corpora, under keys such as `bert.helper = fast`."""
     settings, models = recipe.flat(), Sources(root, recipe).models
-    checksums = {f"{key} = {settings[key]}": crc for key, crc in models.items()}
+    checksums = {f"{key} = {name}": models[key] for key, name in models_read(recipe).items()}
     for key in _PATH_SETTINGS:
         named = settings.get(key) or []
         for relative in [named] if isinstance(named, str) else named:

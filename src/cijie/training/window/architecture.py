@@ -25,7 +25,7 @@ class WindowArchitecture(SegmenterArchitecture[WindowRecipe]):
         if teacher and teacher.model:
             notes.append(
                 "Raw text, and each corpus under the other criteria, are model-labelled by "
-                f"`{teacher.model}`, whose card lists its own data."
+                f"`{'`, `'.join([teacher.model, *teacher.students])}`. Their cards list their data."
             )
         if prior := self.recipe.window.character_prior:
             notes.append(

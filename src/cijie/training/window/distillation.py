@@ -24,6 +24,7 @@ from cijie.training.recipe import Teacher, WindowRecipe
 from cijie.training.sources import thin
 from cijie.training.stream import Stream, bounds, stream_of_words
 from cijie.training.window.answers import AnswerBook, Answers
+from cijie.training.window.names import join_names
 from cijie.training.window.uncertainty import Clauses
 
 # A shorter entry of a word list is a word, and not a title.
@@ -36,7 +37,7 @@ class Lessons:
     criteria: Indices
     """The student's criteria that the teacher knows."""
     raw_streams: list[Stream]
-    """Raw text, with the teacher's cuts."""
+    """Raw text, with the cuts that the lexicon counts."""
     raw_homes: NDArray[np.uint8]
     """For each unit of raw text, the criterion under which it is learned."""
     scores: NDArray[np.int16]
@@ -88,10 +89,12 @@ def teach(recipe: WindowRecipe, data: TrainingData, gold: Sequence[Stream], work
     answered, guessed = _consult(book, stream_of_words(lines), committee, teacher, asked)
     # A row is learned under one criterion, so clauses of one criterion lie together.
     groups = [(own, [c for c in answered if book.answers[c][0] == asked[own]]) for own in asked]
-    first = next(iter(asked))
+    groups = [(name, clauses) for name, clauses in groups if clauses]
+    first, n_answered = next(iter(asked)), len(groups)
     given = {"".join(words): (asked[first], _as_scores(words)) for words in data.taught_lines}
     groups.append((first, list(given)))
-    groups += [(name, guessed[turn :: len(asked)]) for turn, name in enumerate(asked)]
+    sharing = [first] if teacher.counts_as_gold else list(asked)
+    groups += [(name, guessed[turn :: len(sharing)]) for turn, name in enumerate(sharing)]
     groups = [(name, clauses) for name, clauses in groups if clauses]
     raw = [stream_of_words(clauses) for _, clauses in groups]
 
@@ -99,17 +102,23 @@ def teach(recipe: WindowRecipe, data: TrainingData, gold: Sequence[Stream], work
     scores = np.zeros((len(gold), edges[-1]), np.int16)
     for name in taught:
         labels = [committee.label(stream, name) for stream in (*gold, *raw)]
+        if not teacher.students:  # They have learned to join names.
+            for stream, label in zip((*gold, *raw), labels, strict=True):
+                join_names(stream, label, teacher, name)
         scores[data.criteria.index(name)] = np.concatenate(labels)
     homes = [data.criteria.index(name) for name, _ in groups]
-    for index, (home, (_, clauses)) in enumerate(zip(homes, groups, strict=True)):
+    for index, (home, (name, clauses)) in enumerate(zip(homes, groups, strict=True)):
         own = scores[:, edges[len(gold) + index] : edges[len(gold) + index + 1]]
         answers = _laid_out(clauses, book.answers | given)[raw[index].offsets]
+        answers = np.where(np.isnan(answers), own[home], answers)
+        if index < n_answered:
+            join_names(raw[index], answers, teacher, name)
         # What the teacher corrects is mostly a new word, so a criterion that made the same choice
         # moves as far. One that was far surer, as its standard differs there, keeps its choice.
-        is_carried = ~np.isnan(answers) & ((own > 0) == (own[home] > 0))
-        moved = own + np.nan_to_num(answers - own[home]) * is_carried
+        moved = own + (answers - own[home]) * ((own > 0) == (own[home] > 0))
         own[:] = moved.clip(-MAX_SCORE, MAX_SCORE)
-        raw[index] = replace(raw[index], cuts=own[home] > 0)
+        counted = homes[0] if teacher.counts_as_gold else home
+        raw[index] = replace(raw[index], cuts=own[counted] > 0)
     raw_homes = np.repeat(np.array(homes, np.uint8), list(map(len, raw)))
     return Lessons(np.array(list(map(data.criteria.index, taught))), raw, raw_homes, scores)
 

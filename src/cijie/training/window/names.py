@@ -4,10 +4,9 @@ A corpus with few names cannot show that its standard keeps them whole, so the t
 other corpora. A tagger finds the parts, and the student learns them as one word.
 """
 
-from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +15,8 @@ from cijie.errors import CijieError
 from cijie.models.tagger.tagsets import PKU
 from cijie.segmenter import Segmenter
 from cijie.text.gaps import SCORE_SCALE
-from cijie.training.recipe import WindowRecipe
-from cijie.training.stream import Stream, bounds
-from cijie.training.window.distillation import Lessons
+from cijie.training.recipe import Teacher, WindowRecipe
+from cijie.training.stream import Stream
 
 _JOINED_SCORE = -4 * SCORE_SCALE
 
@@ -34,23 +32,10 @@ def check_name_settings(recipe: WindowRecipe, criteria: list[str]) -> None:
         )
 
 
-def join_names(
-    lessons: Lessons, gold: Sequence[Stream], recipe: WindowRecipe, criteria: list[str]
-) -> Lessons:
-    teacher = recipe.teacher
-    if not teacher or not teacher.model or not teacher.whole_names:
-        return lessons
-    tagger, scores = Segmenter(tagger=Path(teacher.tagger)), lessons.scores.copy()
-    streams = [*gold, *lessons.raw_streams]
-    edges = bounds(streams)
-    for criterion in map(criteria.index, teacher.whole_names):
-        for stream, (first, end) in zip(streams, pairwise(edges), strict=True):
-            own = scores[criterion, first:end]
-            own[gaps_in_names(stream, own > 0, tagger)] = _JOINED_SCORE
-    cuts = scores[lessons.raw_homes, np.arange(edges[len(gold)], edges[-1])] > 0
-    parts = np.split(cuts, bounds(lessons.raw_streams)[1:])
-    raw = [replace(s, cuts=part) for s, part in zip(lessons.raw_streams, parts, strict=False)]
-    return replace(lessons, raw_streams=raw, scores=scores)
+def join_names(stream: Stream, scores: NDArray[Any], teacher: Teacher, criterion: str) -> None:
+    if criterion in teacher.whole_names:
+        tagger = Segmenter(tagger=Path(teacher.tagger))
+        scores[gaps_in_names(stream, scores > 0, tagger)] = _JOINED_SCORE
 
 
 def gaps_in_names(stream: Stream, cuts: NDArray[np.bool_], tagger: Segmenter) -> list[int]:

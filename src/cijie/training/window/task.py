@@ -17,7 +17,7 @@ from cijie.training.stream import PADDING, bounds, make_stream
 from cijie.training.task import Exported, Task
 from cijie.training.window.distillation import teach
 from cijie.training.window.inputs import ROW_GAPS, WindowInputs, choose_bigrams, choose_vocabulary
-from cijie.training.window.names import check_name_settings, join_names
+from cijie.training.window.names import check_name_settings
 from cijie.training.window.net import WindowNet, quantize
 from cijie.training.window.prior import (
     CharacterPrior,
@@ -36,7 +36,7 @@ class RowTask(Task):
         self._recipe = recipe
         gold = [make_stream(train, recipe.data.bare_line_share) for train in data.train.values()]
         check_name_settings(recipe, data.criteria)
-        self._lessons = join_names(teach(recipe, data, gold, work), gold, recipe, data.criteria)
+        self._lessons = teach(recipe, data, gold, work)
         self._streams = streams = gold + self._lessons.raw_streams
         self._bounds = bounds(streams)
         self._cuts = np.concatenate([stream.cuts for stream in streams])
