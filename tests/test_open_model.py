@@ -9,11 +9,13 @@ from cijie.models.bundled_models import BUNDLED
 from cijie.models.store import read_config
 from cijie.training.provenance import credits_for
 from cijie.training.recipe import load_recipe
+from cijie.training.sources import OWN_FOLDER, OWN_PREFIX, beside, files_at
 
 FOLDERS = [BUNDLED / "open" / part for part in ("", "tagger", "keywords")]
 ALLOWED = re.compile(
     r"""OpenCC | google-bert/bert-base-chinese
       | (tagged/ud_gsd(simp)? | open/gcdt | open/ud_cfl) / [\w.]+
+      | written/(train|dev)/\w+\.txt
       | raw-open/\w+\.txt\.gz  # A file whose terms are in doubt ends in .unclear.txt.gz.
       | lexicons/(cedict_hans|jieba|mcbopomofo|places|thuocl|zhwik(i|tionary)_titles)\.tsv\.gz""",
     re.VERBOSE,
@@ -41,7 +43,9 @@ def test_the_research_models_would_not_pass():
 def test_the_recipes_name_those_inputs():
     recipe = load_recipe("open")
     named = {*recipe.data.raw_text, *recipe.lists.general}
-    named |= {name for files in recipe.corpora.values() for name in files.train + files.dev}
+    for name in (name for files in recipe.corpora.values() for name in files.train + files.dev):
+        own = files_at(beside(OWN_FOLDER, name)) if name.startswith(OWN_PREFIX) else []
+        named |= {path.relative_to(OWN_FOLDER).as_posix() for path in own} or {name}
     named |= set(read_config(FOLDERS[1])["inputs"])  # Its recipe names the tagger.
     assert set(read_config(FOLDERS[0])["inputs"]) == named | {
         "OpenCC",
