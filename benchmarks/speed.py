@@ -97,7 +97,7 @@ def measure_long_lines(segmenter: cijie.Segmenter, model: str, text: str) -> Non
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("-m", "--model", default="fast")
+    options.add_argument("-m", "--model", default="open")
     arguments = options.parse_args()
     lines, segmenter = timing_lines(arguments), cijie.Segmenter(arguments.model)
     print(f"{segmenter.info.runtime}; {len(lines):,} lines, {sum(map(len, lines)):,} characters")

@@ -27,8 +27,9 @@ GOLD = {
     "open/gcdt/dev.txt.gz": "ctb",
     "tagged/ud_gsdsimp/dev.conllu.gz": "ud",
 }
-RAW = ("fiction_scp", "fiction_luxun", "game_cn", "medical_tico19", "recipes")
-RAW_CHARACTERS = 15_000
+KINDS = "fiction_scp", "fiction_luxun", "game_cn", "medical_tico19", "recipes"
+# How many characters of each the teacher cuts. The news is in order, so its names recur.
+RAW = {f"raw-open/{kind}.txt.gz": 15_000 for kind in KINDS} | {"open/icorpus/train.txt.gz": 45_000}
 USUAL_F1 = 0.9
 
 
@@ -61,10 +62,10 @@ def examples(segmenter: Segmenter, gold: list[list[str]]) -> tuple[dict, np.ndar
     return features, is_good, weights
 
 
-def taught(path: Path, teacher: Segmenter) -> list[list[str]]:
+def taught(path: Path, n_characters: int, teacher: Segmenter) -> list[list[str]]:
     """The start of a raw file as the teacher cuts it, with personal names joined as in training."""
     lines = ["".join(line.split()) for line in read_lines(path) if line.strip()]
-    n_lines = np.cumsum(list(map(len, lines))).searchsorted(RAW_CHARACTERS)
+    n_lines = np.cumsum(list(map(len, lines))).searchsorted(n_characters)
     stream = make_stream(teacher.cut_batch(lines[:n_lines]))
     cuts = stream.cuts.copy()
     cuts[gaps_in_names(stream, cuts, Segmenter("open"))] = False
@@ -79,7 +80,7 @@ def main() -> None:
     arguments = parser.parse_args()
     corpora, teacher = arguments.corpora, Segmenter(arguments.teacher, "ctb")
     texts = [(criterion, read_sentences(corpora / name)) for name, criterion in GOLD.items()]
-    texts += [("ctb", taught(corpora / f"raw-open/{name}.txt.gz", teacher)) for name in RAW]
+    texts += [("ctb", taught(corpora / name, size, teacher)) for name, size in RAW.items()]
     samples = [examples(Segmenter("open", criterion), gold) for criterion, gold in texts]
     features, labels, weights = zip(*samples, strict=True)
     fitted = LogisticRegression(fit_intercept=False, solver="newton-cholesky").fit(

@@ -36,7 +36,7 @@ class Results(BaseModel):
     version: Literal[1] = 1
     corpora_crc32: int
     precision: str | None = None
-    """That of every run, finished or not. Version 0.1.0 did not record it."""
+    """That of every run, finished or not. Older files may lack it."""
     runs: list[Result] = []
 
     def by_seed(self, arm: str, measure: Measure) -> dict[int, float]:

@@ -184,8 +184,8 @@ export default {
   terms: {
     "Trained on corpora offered for research only; check their terms before other use.":
       "训练语料仅供研究使用；用于其他用途前，请先查阅语料的使用条款。",
-    "The makers of each source state terms that allow commercial use.":
-      "每个数据来源的制作者都声明了允许商用的条款。",
+    "Each source allows commercial use, by its stated terms, by statute or by its age.":
+      "每个数据来源都允许商用：依据是其声明的条款、法律规定或版权已过期。",
     "The model card gives them, with the doubts that we know of.":
       "模型卡列出了这些条款，以及我们所知的疑点。",
     "This is no legal assurance.": "这不构成法律保证。",

@@ -184,8 +184,8 @@ export default {
   terms: {
     "Trained on corpora offered for research only; check their terms before other use.":
       "訓練語料僅供研究使用；用於其他用途前，請先查閱語料的使用條款。",
-    "The makers of each source state terms that allow commercial use.":
-      "每個資料來源的製作者都聲明了允許商用的條款。",
+    "Each source allows commercial use, by its stated terms, by statute or by its age.":
+      "每個資料來源都允許商用：依據是其聲明的條款、法律規定或著作權已過期。",
     "The model card gives them, with the doubts that we know of.":
       "模型卡列出了這些條款，以及我們所知的疑點。",
     "This is no legal assurance.": "這不構成法律保證。",
