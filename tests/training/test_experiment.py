@@ -1,4 +1,5 @@
 import json
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -124,6 +125,7 @@ def test_a_first_run_keeps_its_precision_once_it_has_a_checkpoint(tmp_path):
 def test_a_dry_run_of_training_needs_no_out_and_checks_the_helper(own_corpora, capsys):
     command = ["train", str(own_corpora), "--recipe"]
     assert main([*command, "window", "--dry-run"]) == 0
+    assert tomllib.loads(capsys.readouterr().out)["architecture"] == "window"
     assert main([*command, "paper", "--dry-run", "--set", "bert.helper=fast"]) == 1
     assert "which are not these corpora's" in capsys.readouterr().err
     with pytest.raises(SystemExit, match="2"):

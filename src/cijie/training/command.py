@@ -1,5 +1,6 @@
 """What `cijie train` does with its arguments."""
 
+import textwrap
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -54,7 +55,8 @@ def train(
     if rescore and list(architecture.sources.models)[:1] != ["bert.encoder"]:
         raise CijieError("--rescore needs a recipe whose bert.encoder is a cijie model")
     if dry_run or out is None:
-        print(f"{to_toml(settings)}\n\n{describe_data(architecture)}")
+        # As comments, so that the output is a recipe.
+        print(f"{to_toml(settings)}\n\n{textwrap.indent(describe_data(architecture), '# ')}")
     elif outcome := train_model(architecture, out, rescore):
         print(f"Wrote the model to {out}. {architecture.summary(out, outcome.dev)}".rstrip())
 

@@ -15,7 +15,7 @@ from cijie.analysis.discovery.lexicon import look_up
 from cijie.errors import CijieError
 from cijie.segmenter import Segmenter
 
-_LEAST_CHANCE = 0.55
+_LEAST_CHANCE = 0.5
 
 
 class Survey(NamedTuple):
