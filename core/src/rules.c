@@ -39,7 +39,7 @@ static void cut(int16_t *gaps, Index at) {
 
 INLINE int is_code(uint8_t family) { return (family == 'A') | (family == 'D'); }
 
-/* Returns whether the other rules have work: each needs a full stop, or a sign after a letter or a digit. */
+/* Returns whether the other rules have work: each needs a full stop, or a sign after a letter, accent or digit. */
 static int apply_pairs(Text text, int16_t *gaps) {
     int has_sign = 0;
     uint8_t before = 'x';
@@ -51,8 +51,8 @@ static int apply_pairs(Text text, int16_t *gaps) {
             gaps[at] = (int16_t)((gaps[at] & -(rule == 0)) | rule);
         } else {
             if (rule == CUT || (rule == JOIN && gaps[at] != CUT)) gaps[at] = rule;
+            if (is_code(family) || family == 'M') has_sign |= is_among(AT(at + 1), "+#-/_:");
             if (family == 'M') continue;
-            if (is_code(family)) has_sign |= is_among(AT(at + 1), "+#-/_:");
             if (family == 'N') has_sign |= AT(at) == '.';
         }
         before = family;

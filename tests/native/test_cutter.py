@@ -5,7 +5,7 @@ import sys
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from reference import dictionary
 from samples import SENTENCE, texts
@@ -30,6 +30,7 @@ def assert_alike(core, reference, text):
 
 @settings(max_examples=3 * settings.default.max_examples)
 @given(texts | tricky_texts)
+@example("cafe\u0301://menu")
 def test_rules(text):
     assert_alike(*cutters(), text)
 
