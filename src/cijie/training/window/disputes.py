@@ -16,7 +16,7 @@ from cijie.training.window.inputs import ROW_GAPS
 GIVEN, SIMILAR, UNLIKE = range(3)
 """The kinds of text: the lines, text to cut as they are, and text to cut as before."""
 
-_N_NEIGHBOURS, _N_RANDOM_UNITS, _N_LINES_FOR_A_RULE = 2, 4, 3
+_N_NEIGHBOURS, _N_RANDOM_UNITS, _N_LINES_FOR_A_RULE, _N_UNITS_FOR_A_RULE = 2, 4, 3, 4
 # Zipf's law as Mandelbrot shifted it: the commonest character is about 2% of a text.
 _RANK_SHIFT = 8
 
@@ -39,16 +39,18 @@ def variants(
 ) -> Indices:
     """Each dispute among random characters: with its left neighbours, its right ones, and neither.
 
-    The fix is to hold beside either. With neither it is not, unless several lines make it.
+    The fix is to hold beside either. With neither it is not, unless several lines make it or it is
+    long enough to be its own context.
     """
     fixes = [(ids[first:end].tobytes(), cuts[first:end].tobytes()) for first, end in disputes]
     counts = Counter(fixes)
     places: list[tuple[int, int, int]] = []
     for (first, end), fix in zip(disputes.tolist(), fixes, strict=True):
+        is_rule = counts[fix] >= _N_LINES_FOR_A_RULE or end - first >= _N_UNITS_FOR_A_RULE
         for left, right in ((_N_NEIGHBOURS, 0), (0, _N_NEIGHBOURS), (0, 0)):
             if (left and ids[first - 1] == SPACE_ID) or (right and ids[end] == SPACE_ID):
                 continue
-            kind = SIMILAR if left or right or counts[fix] >= _N_LINES_FOR_A_RULE else UNLIKE
+            kind = SIMILAR if left or right or is_rule else UNLIKE
             places += [(-1, kind, 0)] * _N_RANDOM_UNITS
             span = range(first - left, end + right)
             places += [(at, kind, at if first <= at <= end and at > span[0] else 0) for at in span]

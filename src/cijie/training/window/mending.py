@@ -102,7 +102,11 @@ class WindowMending(Task):
         sure = origin.stored.config.get("bert", {}).get("doubt_margin", 0)
         least, most = sure + _LEAST_MARGIN, sure + _WANTED_MARGIN
         signs = np.where(stream.cuts, 1, -1)
-        is_wrong = stream.is_open & (scores_before(ids) * signs < least)
+        margins = np.where(stream.is_open, scores_before(ids) * signs, np.inf)
+        is_wrong = margins < least
+        # A fix whose edge is barely right would not hold among other neighbours.
+        edges = find_disputes(stream.cuts, is_wrong)[0]
+        is_wrong[edges] = margins[edges] < most
         disputes, is_disputed = find_disputes(stream.cuts, is_wrong)
         words = find_words(ids * is_disputed, stream.cuts), field_words(data.lists, start.id_of)
         self._lexicon = with_new_words(start.lexicon, origin, words)
