@@ -1,8 +1,8 @@
 """Print the weights for src/cijie/analysis/discovery/judging.py.
 
-A sample is text whose right cuts `open` has not seen: dev sets, and raw text as its teacher cuts
-it. All of it allows commercial use. A candidate is good if, as the only entry of a dictionary, it
-raises F1 there.
+A sample is a dev set of `open`, or raw text as its teacher cuts it: news that `open` never saw, and
+parts of its own raw text. All of it allows commercial use. A candidate is good if, as the only
+entry of a dictionary, it raises F1 there.
 """
 
 import argparse

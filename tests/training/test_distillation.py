@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from samples import sentences
 
+from cijie.errors import CijieError
 from cijie.training.data import read_data
 from cijie.training.recipe import load_recipe
 from cijie.training.sources import Sources
@@ -37,6 +38,11 @@ def test_given_lines_overrule_the_teacher(lessons, tmp_path):
     (given,) = (stream for stream in taught.raw_streams if stream.text.strip() == "老师在北京")
     cuts = dict(zip(map(chr, given.symbols), given.cuts.tolist(), strict=True))
     assert [cuts[character] for character in "师在北京"] == [True, False, True, True]
+
+
+def test_a_mistyped_criterion_is_refused(lessons):
+    with pytest.raises(CijieError, match=r"teacher\.criteria: fien must be among"):
+        lessons("teacher.criteria.coarse='coarse'", "teacher.criteria.fien='fine'")
 
 
 def test_a_stored_recipes_text_for_the_teacher_is_still_read():

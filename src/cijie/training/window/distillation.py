@@ -79,6 +79,11 @@ def teach(recipe: WindowRecipe, data: TrainingData, gold: Sequence[Stream], work
     # The teacher's name for each criterion under which it is asked.
     named = teacher.criteria or {name: name for name in taught}
     asked = {own: name for own, name in named.items() if own in taught and name in book.criteria}
+    if unknown := teacher.criteria.keys() - asked.keys():
+        raise CijieError(
+            f"teacher.criteria: {', '.join(sorted(unknown))} must be among {', '.join(taught)}, "
+            f"each with one of the teacher's {', '.join(book.criteria)}"
+        )
     if not asked:
         raise CijieError(
             f"the teacher {teacher.model} knows none of these criteria: "
@@ -141,12 +146,13 @@ def _consult(
     wanted, guessed = [clause for clause in every if clause not in book.answers], set()
     if 0 < teacher.max_units < len(raw):
         guesses = committee.label(raw, next(iter(asked)))
-        spent = sum(len(clause) for clause in every if clause in book.answers)
+        usable = (clause for clause, (name, _) in book.answers.items() if name in asked.values())
+        spent = sum(len(clause) for clause in usable if clause in every)
         uncertain = clauses.texts(clauses.uncertain(guesses))
         wanted = _first_new(uncertain, book.answers, teacher.max_units - spent)
         # One net's guess teaches nothing where it is uncertain, but several err less than any one.
-        usable = clauses.every() if len(teacher.students) > 1 else clauses.sure(guesses)
-        shuffled = clauses.texts(np.random.default_rng(0).permutation(usable))
+        left = clauses.every() if len(teacher.students) > 1 else clauses.sure(guesses)
+        shuffled = clauses.texts(np.random.default_rng(0).permutation(left))
         n_guessed = round(teacher.guessed_ratio * teacher.max_units)
         guessed = set(_first_new(shuffled, {*book.answers, *wanted}, n_guessed))
     book.ask(wanted, list(asked.values()))
