@@ -9,16 +9,13 @@ import tempfile
 from pathlib import Path
 
 import pytest
+import samples
 
 import cijie
 
 PAGE = (Path(__file__).resolve().parents[2] / "docs" / "retrieval.md").read_text("utf-8")
 DOCUMENTS = [
-    "😀他们在北京大学学习中文。",
-    "北京有很多大学，东京的北边也有。",
-    "這個軟體可以管理資料庫，也支援Ｃ＋＋。",
-    "Testing getUserName on the N95 phones",
-    "今天的天气不错",
+    *samples.DOCUMENTS,
     "猫 'a' & \"b\" <i>3.14</i>",
 ]
 BEST = {"在北京大学": 0, "数据 资料库": 2, "c++": 2, "user": 3, "n95": 3, "天氣怎麼樣": 4}
