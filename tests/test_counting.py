@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 from hypothesis import given
-from samples import texts
+from samples import STORY, texts
 
 import cijie
+from cijie.analysis.markup import without_markup
 from cijie.cli import main
 
 # Every word has its tag, so that no model's judgement counts.
@@ -22,6 +23,29 @@ def test_counts_leave_out_marks_function_words_and_empty_cells():
     assert cijie.count(["这是我们的。", "没有"]) == []
 
 
+def test_links_dates_and_english_function_words_are_left_out():
+    text = "The Cat is in it, I'm sure: IT, https://example.com/a me@example.com 2024年 5G"
+    assert cijie.ContentWords(SEGMENTER).cut(text) == ["Cat", "sure", "IT", "5G"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<!DOCTYPE html><P class="note" hidden>小猫<br/>上海</p><o:p></o:p><!-- draft -->',
+        "<style>p > b {top: 0}</style>小猫&nbsp;&hellip;&#x4E0A;海<script>if (i<n) go()</script>",
+        "小猫&lt;br /&gt;&amp;nbsp;\\r\\n<img alt='照片' src=cat.png>上海",
+    ],
+)
+def test_html_is_neither_counted_nor_a_keyword(text):
+    assert cijie.ContentWords(SEGMENTER).cut(text) == ["小猫", "上海"]
+    assert {k.text for k in cijie.keywords(text, segmenter=SEGMENTER)} == {"小猫", "上海"}
+
+
+def test_what_only_resembles_html_stays():
+    text = "List<String> a<b 并且 c>d <小猫> R&D https://a.cn/?b=1&copy=2 C:\\new <script>标签"
+    assert without_markup(text) == text.replace("<script>", " ")
+
+
 def test_tags_of_either_set_choose_and_stop_words_come_on_top():
     def kept(**options):
         content = pickle.loads(pickle.dumps(cijie.ContentWords(SEGMENTER, **options)))
@@ -34,7 +58,7 @@ def test_tags_of_either_set_choose_and_stop_words_come_on_top():
 
 @given(texts)
 def test_content_words_are_some_of_the_words_in_order(text):
-    words = iter(SEGMENTER.cut(text))
+    words = iter(SEGMENTER.cut(without_markup(text)))
     assert all(word in words for word in cijie.ContentWords(SEGMENTER).cut(text))
 
 
@@ -44,6 +68,19 @@ def test_mistakes_are_explained():
             cijie.count(given_texts)
     with pytest.raises(cijie.CijieError, match="cannot be -1"):
         cijie.count([], -1)
+
+
+def test_a_table_is_refused_wherever_a_column_is_wanted():
+    frame = pytest.importorskip("pandas").DataFrame({"正文": [*STORY, None]})
+    for call in (
+        *(cijie.count, cijie.discover, SEGMENTER.cut_batch, SEGMENTER.cut_joined),
+        *(SEGMENTER.tokenize_batch, SEGMENTER.tag_batch, SEGMENTER.tag_words, SEGMENTER.add_words),
+        lambda table: cijie.keywords("", stop_words=table),
+        lambda table: cijie.count([], tags=table),
+    ):
+        with pytest.raises(TypeError, match="one column of the table"):
+            call(frame)
+    assert cijie.discover(frame["正文"]) == cijie.discover(STORY) != {}
 
 
 def test_the_command(tmp_path, monkeypatch):

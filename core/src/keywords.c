@@ -11,7 +11,7 @@ static const uint16_t NUMERALS[] = {0x4E00, 0x4E8C, 0x4E24, 0x4E09, 0x56DB, 0x4E
                                     0x516B, 0x4E5D, 0x5341, 0x767E, 0x5343, 0x4E07, 0x51E0, 0};
 /* Without net, io and dev, which end names such as ASP.NET. */
 static const char TOP_DOMAINS[] = " com org edu gov cn tw hk mo sg jp uk ";
-static const char ENGLISH_FUNCTION_WORDS[] =
+const char ENGLISH_FUNCTION_WORDS[] =
     " a about after again all also am an and any are aren as at be because been before being between both"
     " but by can cannot could couldn did didn do does doesn don each either every for from had has have he"
     " her here hers him his how i if in into is isn it its just me might must my neither no nor not of off"

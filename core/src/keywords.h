@@ -3,6 +3,9 @@
 
 #include "store.h"
 
+/* In lower case, with a space on each side. */
+extern const char ENGLISH_FUNCTION_WORDS[];
+
 typedef struct {
     const uint32_t *keys;
     const uint8_t *values;

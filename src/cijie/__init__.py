@@ -14,6 +14,7 @@ from cijie.errors import CijieError, ModelError
 from cijie.models.bundled_models import bundled_models
 from cijie.models.loading import ModelInfo
 from cijie.segmenter import Segmenter
+from cijie.text.several import present_texts
 from cijie.text.tokens import TaggedToken, Term, Token
 
 if TYPE_CHECKING:
@@ -93,7 +94,7 @@ def count(
 
     A table's empty cells are skipped. `plot` names a .png, .svg or .pdf file to draw the words in.
     """
-    from cijie.analysis.counting import ContentWords, count_words, present_texts
+    from cijie.analysis.counting import ContentWords, count_words
 
     content = ContentWords(segmenter, tags=tags, stop_words=stop_words)
     return count_words(map(content.cut, present_texts(texts)), n, plot)

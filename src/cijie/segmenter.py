@@ -27,6 +27,7 @@ from cijie.text.dictionary import (
     to_plain_data,
 )
 from cijie.text.patterns import compile_patterns, find_spans
+from cijie.text.several import check_several, not_a_text
 from cijie.text.tokens import TaggedToken, Term, Token
 
 if TYPE_CHECKING:
@@ -167,6 +168,7 @@ class Segmenter:
         """The tag of each word of a sentence that is already cut."""
         if isinstance(words, str):
             raise TypeError("expected several words, not one str: use tag() for a text")
+        check_several(words, "words")
         words = list(words)
         if "" in words:
             raise CijieError(f"word {words.index('') + 1} is empty")
@@ -305,10 +307,7 @@ def _new_layer(stored: Iterable[Iterable[Any]] = ((), (), ())) -> dict[int, Dict
 
 
 def _in_batches(work: Callable[[list[str]], list[_Result]], texts: Iterable[str]) -> list[_Result]:
-    if isinstance(texts, str):
-        raise TypeError("expected several texts, not one str: put it in a list")
-    if hasattr(texts, "columns"):  # A DataFrame would give its headings.
-        raise TypeError('expected one column of the table, such as frame["text"]')
+    check_several(texts)
     remaining = iter(texts)
     results: list[_Result] = []
     while batch := list(islice(remaining, _BATCH_TEXTS)):
@@ -320,15 +319,3 @@ def _in_batches(work: Callable[[list[str]], list[_Result]], texts: Iterable[str]
                     raise not_a_text(texts, at, text) from None
             raise
     return results
-
-
-def not_a_text(texts: Any, position: int, value: object) -> TypeError:
-    # A pandas column has labels of its own.
-    index = texts.index.tolist()[position] if hasattr(texts, "iloc") else position
-    found = f"expected a str, not {type(value).__name__}, at index {index!r}"
-    advice = ': fill the empty cells, as with column.fillna("")'
-    return TypeError(found + advice * is_empty_cell(value))
-
-
-def is_empty_cell(value: object) -> bool:
-    return value is None or str(value) in ("nan", "<NA>")

@@ -10,6 +10,7 @@ from cijie.cli import main
 
 FILES = {
     "text.txt": "他们在学习中文。\n",
+    "text.svg": "他们在学习中文。\n",
     "words.txt": "学习 5\n",
     "rows.csv": "id,text\n1,他们学习\n",
     "rows.jsonl": '{"text": "他们学习"}\n',
@@ -24,6 +25,7 @@ def files(tmp_path, monkeypatch):
     for name, text in FILES.items():
         Path(name).write_text(text, "utf-8")
     os.link("words.txt", "link.txt")
+    os.link("words.txt", "link.png")
 
 
 @pytest.mark.parametrize(
@@ -40,6 +42,10 @@ def files(tmp_path, monkeypatch):
         "cut rows.jsonl -o rows.jsonl",
         "count text.txt --stop-words words.txt -o words.txt",
         "count text.txt --dict words.txt -o words.txt",
+        "count text.txt text.svg --plot model/../text.svg",
+        "count words.txt --plot link.png",
+        "count text.txt --stop-words words.txt --plot link.png",
+        "count text.txt -o new.svg --plot new.svg",
         "keywords text.txt --idf words.txt -o words.txt",
         "keywords text.txt --keyword-model model -o model/config.json",
         "keywords rows.csv --field text --stop-words words.txt -o words.txt",
@@ -50,6 +56,11 @@ def test_an_input_that_would_be_lost_is_kept(command, capsys):
     assert main(shlex.split(command)) == 1
     assert "the output would replace" in capsys.readouterr().err
     assert {name: Path(name).read_text("utf-8") for name in FILES} == FILES
+
+
+def test_a_plot_spares_standard_input(fail):
+    with open("text.svg", "rb") as stream:
+        assert "give --plot another name" in fail("count", "--plot", "text.svg", stdin=stream)
 
 
 def test_an_output_that_keeps_the_text_may_replace_it():

@@ -2,14 +2,18 @@
 
 import operator
 import os
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from cijie.analysis.markup import without_markup
 from cijie.dictionaries.reading import StopWords, as_stop_words
 from cijie.errors import CijieError
-from cijie.segmenter import Segmenter, is_empty_cell, not_a_text
+from cijie.native._core import ENGLISH_FUNCTION_WORDS
+from cijie.segmenter import Segmenter
+from cijie.text.several import check_several
 
 # Universal POS tells the modal verbs from other verbs, which PKU does not. Its other
 # function tags hold content words too, such as the 人 of 外国人, so they count only without PKU.
@@ -20,6 +24,8 @@ _FUNCTION_TAGS = {
 _FUNCTION_UPOS = "adp adv aux cconj det intj num part pron punct sconj sym"
 # Neither set has a tag for the verbs of being and having, which would top every count.
 _FUNCTION_VERBS = frozenset(["是", "有", "没有", "沒有"])
+_ENGLISH_FUNCTION_WORDS = frozenset(ENGLISH_FUNCTION_WORDS.split())
+_LINK_OR_DATE = re.compile(r"://|\w@\w|\Awww\.|\A\d+[年月日号號点點时時分秒]\Z", re.IGNORECASE)
 
 
 class WordCount(NamedTuple):
@@ -35,7 +41,7 @@ class ContentWords:
     Args:
         segmenter: What cuts and tags the text.
         tags: Keep the words with these tags, of any of the tagger's sets. By default it keeps all
-            but marks, numbers and function words.
+            but marks, numbers, links and function words.
         stop_words: More words to leave out, in any letter case, or the `Path` of a file of them.
     """
 
@@ -48,8 +54,7 @@ class ContentWords:
     ) -> None:
         if not isinstance(segmenter, Segmenter | None):
             raise TypeError(f"expected a Segmenter, not {type(segmenter).__name__}")
-        if isinstance(tags, str):
-            raise TypeError("expected several tags, not one str: put it in a list")
+        check_several(tags, "tags")
         self._segmenter = segmenter or Segmenter()
         self._stop_words = frozenset(word.strip().casefold() for word in as_stop_words(stop_words))
         self._keeps_listed, tagsets = tags is not None, self._segmenter.tagsets
@@ -63,8 +68,8 @@ class ContentWords:
             raise CijieError("this tagger has neither pku nor upos tags: name the tags to keep")
 
     def cut(self, text: str) -> list[str]:
-        """The words of `text` that are kept, in order."""
-        words = self._segmenter.cut(text)
+        """The words of `text` that are kept, in order. HTML is left out."""
+        words = self._segmenter.cut(without_markup(text))
         is_listed = [False] * len(words)
         for tagset, listed in self._listed.items():
             for at, tag in enumerate(self._segmenter.tag_words(words, tagset)):
@@ -74,21 +79,15 @@ class ContentWords:
             for word, listed in zip(words, is_listed, strict=True)
             if listed == self._keeps_listed
             and word.casefold() not in self._stop_words
-            and (listed or any(map(str.isalpha, word)))
+            and (listed or _says_something(word))
         ]
 
 
-def present_texts(texts: Iterable[str]) -> Iterator[str]:
-    """Without a table's empty cells."""
-    if isinstance(texts, str | os.PathLike):
-        raise TypeError("expected several texts: put one in a list, or give an open file")
-    if hasattr(texts, "columns"):
-        raise TypeError('expected one column of the table, such as frame["text"]')
-    for at, text in enumerate(texts):
-        if isinstance(text, str):
-            yield text
-        elif not is_empty_cell(text):
-            raise not_a_text(texts, at, text)
+def _says_something(word: str) -> bool:
+    """The tagger gives links, dates and English function words the tags of content words."""
+    is_name = len(word) > 1 and word.isupper()  # IT, WHO
+    is_function = re.split("['’]", word.lower())[0] in _ENGLISH_FUNCTION_WORDS and not is_name
+    return any(map(str.isalpha, word)) and not is_function and not _LINK_OR_DATE.search(word)
 
 
 def count_words(

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from itertools import combinations
 from typing import Any
 
+from cijie.analysis.markup import without_markup
 from cijie.dictionaries.reading import Idf, StopWords, as_idf, as_stop_words
 from cijie.errors import CijieError
 from cijie.models.companions import KEYWORDS, find_companion, named_companion
@@ -56,6 +57,7 @@ class KeywordExtractor:
             raise CijieError(f"the number of keywords must be from 0 to {MAX_KEYWORDS:,}, not {n}")
         if isinstance(text, str) and len(text) > MAX_CHARACTERS:
             raise CijieError(f"a text for keywords has at most {MAX_CHARACTERS:,} characters")
+        text = without_markup(text)
         tokens = self._segmenter.tag(text, PKU)
         ranked = self._model.ranker.rank(text, tokens, find_title(text), self._own, pool_size(n))
         if self._stop_words:

@@ -10,6 +10,7 @@ from cijie.cli import options
 from cijie.cli.batches import as_data
 from cijie.cli.inputs import check_inputs, reading
 from cijie.cli.output import open_output
+from cijie.cli.overwriting import check_plot
 from cijie.cli.spreadsheets import BOM, DELIMITER_OF_SUFFIX, as_cell, choose_delimiter, suffix_of
 
 
@@ -44,6 +45,8 @@ def run(arguments: argparse.Namespace) -> None:
     from cijie.analysis.counting import ContentWords, count_words
 
     check_inputs(arguments, keeps_text=False)
+    if arguments.plot:
+        check_plot(arguments)
     delimiter = choose_delimiter(arguments.output, "\t")
     tags = arguments.tags and re.findall(
         r"[^\s,，、]+", options.argument_text(",".join(arguments.tags))

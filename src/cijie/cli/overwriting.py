@@ -21,12 +21,27 @@ def check_outputs(arguments: argparse.Namespace, extends: Collection[str] = ()) 
             raise CijieError(f"{arguments.output}: {cause}; give -o another name")
 
 
+def check_plot(arguments: argparse.Namespace) -> None:
+    """A picture may replace nothing that its command reads or writes."""
+    plot, flags = arguments.plot, (*_FILE_FLAGS, *_FOLDER_FLAGS)
+    others = [*arguments.files, *(file for flag in flags for file in _files_of(arguments, flag))]
+    streams = [0] * ("-" in arguments.files) + [1] * names_standard_output(arguments.output)
+    is_written_twice = os.path.realpath(plot) == os.path.realpath(arguments.output)
+    if is_written_twice or _is_among(plot, [*others, *streams]):
+        cause = "the output would replace a file that this command reads or writes"
+        raise CijieError(f"{plot}: {cause}; give --plot another name")
+
+
 def is_output(arguments: argparse.Namespace, flags: Iterable[str]) -> bool:
     """Whether the output is a file that one of these flags reads, by whatever name."""
-    if names_standard_output(arguments.output) or not os.path.isfile(arguments.output):
-        return False
     files = (file for flag in flags for file in _files_of(arguments, flag))
-    return any(os.path.isfile(file) and os.path.samefile(file, arguments.output) for file in files)
+    return not names_standard_output(arguments.output) and _is_among(arguments.output, files)
+
+
+def _is_among(path: str, files: Iterable[str | int]) -> bool:
+    return os.path.isfile(path) and any(
+        os.path.isfile(file) and os.path.samefile(file, path) for file in files
+    )
 
 
 def _files_of(arguments: argparse.Namespace, flag: str) -> Iterator[str]:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal
 
 from cijie.errors import CijieError
 from cijie.files import read_line_batches, read_lines
+from cijie.text.several import check_several
 
 if TYPE_CHECKING:
     from cijie.dictionaries.parser import Parser
@@ -125,6 +126,7 @@ def as_stop_words(given: StopWords) -> list[str]:
         return read_stop_words(given)
     if isinstance(given, str):
         raise TypeError("expected several stop words, or a pathlib.Path to a file, not one str")
+    check_several(given, "words")
     words = list(given)
     if not all(isinstance(word, str) for word in words):
         raise TypeError("a stop word is a str")

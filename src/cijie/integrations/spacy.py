@@ -14,6 +14,7 @@ from cijie import Segmenter, Token
 from cijie.extras import require
 from cijie.files import atomic_path
 from cijie.integrations._parcel import pack, unpack
+from cijie.text.several import check_several
 
 require("spacy", "spacy")
 
@@ -44,6 +45,7 @@ class Tokenizer:
 
     def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
         """The Doc of each text, in order."""
+        check_several(texts)
         remaining = iter(texts)
         while batch := list(islice(remaining, max(batch_size, 1))):
             yield from map(self._doc, batch, self.segmenter.tokenize_batch(batch))

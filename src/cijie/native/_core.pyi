@@ -13,6 +13,7 @@ INSTRUCTIONS: tuple[str, ...]
 """The paths that this processor can run, the quickest last."""
 FORMAT: str
 UNICODE_VERSION: str
+ENGLISH_FUNCTION_WORDS: str
 
 def __getattr__(name: str) -> int:
     """The constants of core/src/constants.h."""

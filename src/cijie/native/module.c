@@ -1,5 +1,7 @@
 #include "binding.h"
 
+#include "keywords.h"
+
 int refuse(const char *message) {
     PyErr_SetString(PyExc_ValueError, message);
     return -1;
@@ -82,6 +84,7 @@ static int fill(PyObject *module) {
     for (size_t i = 0; i < sizeof constants / sizeof *constants; i++)
         if (PyModule_AddIntConstant(module, constants[i].name, constants[i].value)) return -1;
     return PyModule_AddStringMacro(module, FORMAT) || PyModule_AddStringMacro(module, UNICODE_VERSION) ||
+           PyModule_AddStringMacro(module, ENGLISH_FUNCTION_WORDS) ||
            PyModule_AddFunctions(module, term_functions) || PyModule_AddFunctions(module, unit_functions) ||
            PyModule_AddFunctions(module, tag_functions) || PyModule_AddFunctions(module, writing_functions) ||
            add_instructions(module) || prepare_results() || prepare_entries() || prepare_terms();

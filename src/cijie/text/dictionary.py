@@ -6,6 +6,7 @@ from typing import Any
 
 from cijie.errors import CijieError
 from cijie.native import _core
+from cijie.text.several import check_several
 from cijie.text.tokens import TaggedWord as TaggedWord
 
 Entry = str | Sequence[str]
@@ -27,8 +28,7 @@ def _with_tag(entry: Entry, value: object) -> Entry:
 
 
 def clean_entries(entries: Iterable[Entry]) -> Iterator[CleanEntry]:
-    if isinstance(entries, str):
-        raise TypeError("expected several words, not one str: put it in a list")
+    check_several(entries, "words")
     if isinstance(entries, Mapping):
         entries = starmap(_with_tag, entries.items())
     for count, entry in enumerate(entries):

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from cijie.segmenter import Segmenter
 from cijie.text.gaps import SCORE_SCALE
 from cijie.text.kinds import FAMILIES
+from cijie.text.several import present_texts
 
 MAX_WORD_CHARACTERS = 8
 _BLOCK_CHARACTERS = 1 << 18
@@ -58,12 +59,8 @@ def reread_blocks(spool: IO[bytes]) -> Iterator[Block]:
 
 
 def _joined(texts: Iterable[str]) -> Iterator[str]:
-    if isinstance(texts, str):
-        raise TypeError("expected several texts, not one str: put it in a list")
     pieces, size = [], 0
-    for text in texts:
-        if not isinstance(text, str):
-            raise TypeError(f"expected a str, not {type(text).__name__}")
+    for text in present_texts(texts):
         for start in range(0, len(text), _BLOCK_CHARACTERS):
             pieces.append(text[start : start + _BLOCK_CHARACTERS])
             size += len(pieces[-1]) + 1
