@@ -1,4 +1,4 @@
-"""Keywords: a text's best phrases, with weights. docs/keywords.md describes the ranking."""
+"""Keywords: a text's best phrases, with weights. docs/methods.md describes the ranking."""
 
 import operator
 import os

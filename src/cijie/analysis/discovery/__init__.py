@@ -1,4 +1,4 @@
-"""Find a corpus's own words, with no labels. docs/discovery.md explains."""
+"""Find a corpus's own words, with no labels. docs/methods.md explains."""
 
 import tempfile
 from collections.abc import Iterable
