@@ -4,15 +4,28 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cijie.corpus.lines import LineError, filled_lines, quote
-from cijie.errors import CijieError
+from cijie.errors import CijieError, option
 from cijie.files import read_lines
 
 ALL_TYPES = "all"
-_ROW = re.compile(r"(.*?)[\s,;|](?:O|([BIMESLU])[-_](\S+))\s*", re.IGNORECASE)
+_EXAMPLE = '{"text": "他在北京", "entities": [[2, 4, "LOC"]]}'
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
+_SPAN_KEYS = ("start", "start_offset"), ("end", "end_offset"), ("type", "label")
+# The token is the first column and the tag the last. A tagged space leaves a tag alone.
+_ROW = re.compile(
+    r"""(?: \s*(?:"(?P<quoted>(?:[^"]|"")+)" | (?P<bare>[^\s,;|]+|\S))\s*[,;|]\s*
+          | \s*(?P<spaced>\S+)\s+(?:\S+\s+)* | \s+(?:[,;|]\s*)? )
+        "?(?:O|(?P<place>[BIMESLU])[-_](?P<type>[^\s,;|"]+))"?[\s,;]*""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# A spreadsheet saves an empty row as its separators.
+_NO_ROW = re.compile(r'[\s,;|]*|""(?:[\s,;|]"")*|-DOCSTART-.*|# \w+ = .*')
+_HEADER = re.compile(r".+[\s,;|]\W*(tag|label|ner|bio|entity|标签|标注|標籤)\w*\W*", re.IGNORECASE)
 
 
 class Span(NamedTuple):
@@ -60,35 +73,103 @@ def score_entities(
 def read_entities(
     path: str | Path, *, encoding: str = "utf-8", format: str = "auto"
 ) -> list[EntityLine]:
-    """Read JSON lines of spans, or columns of BIO, BIOES or BMES tags."""
-    lines = list(read_lines(Path(path), encoding))
-    is_json = next(filter(str.strip, lines), "").lstrip().startswith('{"')
+    """Read JSON lines of spans, or columns of BIO, BIOES or BMES tags. The file shows which."""
+    if format != "auto":
+        raise CijieError(f"{option('format', format)} is for segmented corpora: leave it out")
+    # Files joined with `cat` keep their BOMs at the start of inner lines.
+    lines = [line.lstrip("\ufeff") for line in read_lines(Path(path), encoding)]
+    is_json = any(_JSON.match(line) for line in lines[:20])
+    spellings = {kind.lower(): kind for kind in ("PER", "LOC", "ORG")}
     try:
-        return list(_from_json(lines) if is_json else _from_columns(lines))
+        return [
+            EntityLine(text, [Span(a, z, spellings.setdefault(k.lower(), k)) for a, z, k in spans])
+            for text, spans in (_from_json if is_json else _from_columns)(lines)
+            if text.strip()
+        ]
     except LineError as error:
         raise CijieError(f"{path}, {error}") from None
 
 
 def _from_json(lines: Sequence[str]) -> Iterator[EntityLine]:
-    for _, line in filled_lines(lines):
-        record = json.loads(line)
-        yield EntityLine(record["text"], sorted(Span(*span) for span in record["entities"]))
+    for number, line in filled_lines(lines):
+        try:
+            record = _lowered(json.loads(line))
+            text, listed = record["text"], _first(record, "entities", "spans", "label", "labels")
+            if not isinstance(text, str) or not isinstance(listed, list):
+                raise TypeError
+            spans = sorted({_span(item, text, number) for item in listed})
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            raise LineError(number, f"{quote(line)} is not one record like {_EXAMPLE}") from None
+        for first, second in pairwise(spans):
+            if first.end > second.start:
+                names = " and ".join(quote(text[start:end]) for start, end, _ in (first, second))
+                raise LineError(number, f"{names} overlap: keep one of them")
+        yield EntityLine(text, spans)
+
+
+def _span(item: Any, text: str, number: int) -> Span:
+    """From a list, or from an object as cijie, spaCy and doccano write it."""
+    name = None
+    if isinstance(item, dict):
+        fields = _lowered(item)
+        name, item = fields.get("text"), [_first(fields, *keys) for keys in _SPAN_KEYS]
+    start, end, kind = item
+    if type(start) is not int or type(end) is not int or not kind.strip():
+        raise TypeError
+    covered = text[start:end]
+    if not 0 <= start < end <= len(text) or name not in (None, covered) or covered.isspace():
+        raise LineError(
+            number,
+            f"the span {start} to {end} does not fit {quote(str(name or text))}: "
+            "count characters from 0, and give the end as the one after the last",
+        )
+    # A span that was marked with a mouse often takes in a space.
+    start += len(covered) - len(covered.lstrip())
+    return Span(start, start + len(covered.strip()), kind.strip())
+
+
+def _lowered(record: dict[str, Any]) -> dict[str, Any]:
+    return {key.lower(): value for key, value in record.items()}
+
+
+def _first(record: dict[str, Any], *keys: str) -> Any:
+    return next((record[key] for key in keys if key in record), None)
 
 
 def _from_columns(lines: Sequence[str]) -> Iterator[EntityLine]:
-    text, spans, is_open = "", list[Span](), False
+    rows: list[tuple[str, str, str]] = []
+    has_begun = False
     for number, line in enumerate([*lines, ""], 1):
-        if not line.strip():
-            if text:
-                yield EntityLine(text, spans)
-            text, spans, is_open = "", [], False
-            continue
-        if not (row := _ROW.fullmatch(line)):
-            raise LineError(number, f"{quote(line)} is not a character and a tag such as B-PER")
-        start, text = len(text), text + (row[1].strip() or " ")
-        place = (row[2] or "O").upper()
-        if place in "IMEL" and is_open and spans[-1].type == row[3]:
+        if _NO_ROW.fullmatch(line):
+            yield _joined(rows)
+            rows = []
+        elif row := _ROW.fullmatch(line):
+            token = row["bare"] or row["spaced"] or (row["quoted"] or " ").replace('""', '"')
+            rows.append((token, (row["place"] or "O").upper(), row["type"]))
+            has_begun = True
+        elif has_begun or not _HEADER.fullmatch(line):
+            raise LineError(
+                number,
+                f"{quote(line)} is neither a character with a tag such as B-PER or O, "
+                f"nor a record like {_EXAMPLE}",
+            )
+
+
+def _joined(rows: Iterable[tuple[str, str, str]]) -> EntityLine:
+    """An inner tag that continues nothing begins an entity, as in CoNLL's first format."""
+    tokens, spans = list[str](), list[Span]()
+    end, open_type = 0, ""
+    for token, place, kind in rows:
+        # Rows of whole words leave out the space of New York.
+        edge = tokens[-1][-1] + token[0] if tokens and len(tokens[-1] + token) > 2 else ""
+        if edge.isascii() and edge.isalpha():
+            tokens.append(" ")
+            end += 1
+        tokens.append(token)
+        start, end = end, end + len(token)
+        if place in "IMEL" and kind.lower() == open_type:
             start = spans.pop().start
         if place != "O":
-            spans.append(Span(start, len(text), row[3]))
-        is_open = place in "BIM"
+            spans.append(Span(start, end, kind))
+        open_type = kind.lower() if place in "BIM" else ""
+    return EntityLine("".join(tokens), spans)

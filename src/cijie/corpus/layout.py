@@ -37,7 +37,7 @@ _SPLIT_NAMES: dict[str, Split] = {
 _SPLIT = "|".join(_SPLIT_NAMES)
 _FILE_NAME = re.compile(
     rf"(?:(?P<prefix>.+?)[-_. ])??(?P<split>{_SPLIT})(?P<gold>[-_. ]gold)?"
-    r"(?:\.(?:txt|utf8|seg|pos|tsv|conllu?|char|bmes))*"
+    r"(?:\.(?:txt|utf8|seg|pos|tsv|conllu?|char|bmes|bio|bioes|jsonl))*"
 )
 _MENTIONS_SPLIT = re.compile(rf"(?<![a-z])(?:{_SPLIT})(?![a-z])(?!.*\.(?:py|sh|md|log)$)")
 # The bakeoff's test input and word lists, and the raw text beside a treebank.

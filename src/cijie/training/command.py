@@ -2,8 +2,8 @@
 
 import textwrap
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from cijie.corpus import read_sentences
@@ -17,16 +17,17 @@ from cijie.training.task import Architecture
 MAX_MENDED_LINES = 1000
 # By name, since transformers and SciPy take seconds to load.
 _ARCHITECTURES = {
-    "window": "WindowArchitecture",
-    "bert": "BertArchitecture",
-    "tagger": "TaggerArchitecture",
-    "keywords": "KeywordArchitecture",
+    "window": "window.architecture:WindowArchitecture",
+    "bert": "bert.architecture:BertArchitecture",
+    "tagger": "tagger.architecture:TaggerArchitecture",
+    "keywords": "keywords.architecture:KeywordArchitecture",
+    "entity-teacher": "entities.teacher:TeacherArchitecture",
 }
 
 
 def architecture_for(recipe: Recipe, sources: Sources) -> Architecture[Any]:
-    module = import_module(f"cijie.training.{recipe.architecture}.architecture")
-    made: Architecture[Any] = getattr(module, _ARCHITECTURES[recipe.architecture])(recipe, sources)
+    kind = resolve_name(f"cijie.training.{_ARCHITECTURES[recipe.architecture]}")
+    made: Architecture[Any] = kind(recipe, sources)
     return made
 
 

@@ -121,6 +121,19 @@ class Bert(Section):
     units_per_criterion: int = Field(default=0, ge=0)
 
 
+class Labelling(Section):
+    model: str = ""
+    answers: str = "runs/entity-answers"
+    max_characters: int = Field(default=0, ge=0)
+    rich_text: dict[str, Positive] = Field(default_factory=dict)
+    plain_text: dict[str, Positive] = Field(default_factory=dict)
+    held_out: tuple[str, ...] = ()
+
+
+class TeacherBert(Bert):
+    n_frozen_layers: int = Field(default=0, ge=0)
+
+
 class Objective(Section):
     label_smoothing: Share = 0.1
     alpha: Share = 0.3
@@ -208,6 +221,11 @@ class BertRecipe(Recipe):
     export: Export = Export()
 
 
+class EntityTeacherRecipe(Recipe):
+    bert: TeacherBert = TeacherBert()
+    export: Export = Export()
+
+
 class TaggerRecipe(Recipe):
     tagger: Tagger = Tagger()
 
@@ -221,6 +239,7 @@ _SCHEMAS: dict[str, type[Recipe]] = {
     "bert": BertRecipe,
     "tagger": TaggerRecipe,
     "keywords": KeywordRecipe,
+    "entity-teacher": EntityTeacherRecipe,
 }
 SEGMENTERS = "window", "bert"
 

@@ -75,6 +75,7 @@ def linear_shapes(settings: BertSettings) -> dict[str, tuple[int, int]]:
 def read_bert_weights(stored: StoredModel) -> BertWeights:
     settings, n_criteria = _read_settings(stored), len(stored.config["criteria"])
     width, linears = settings.width, linear_shapes(settings)
+    n_tags = len(stored.config.get("unit_tags", TAGS))
 
     def matrix(name: str, n_rows: int | None, n_columns: int) -> Matrix:
         if settings.weight_bits == 32:
@@ -97,8 +98,8 @@ def read_bert_weights(stored: StoredModel) -> BertWeights:
         POSITIONS: (settings.max_units + N_SPECIAL_TOKENS, width),
         TOKEN_TYPES: (1, width),
         "criterion_tokens": (n_criteria, width),
-        "decoder.weight": (len(TAGS), width),
-        "decoder.bias": (len(TAGS),),
+        "decoder.weight": (n_tags, width),
+        "decoder.bias": (n_tags,),
         "classifier.weight": (n_criteria, width),
         "classifier.bias": (n_criteria,),
     }

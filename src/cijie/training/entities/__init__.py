@@ -1,0 +1,1 @@
+"""Training the entity model and its teacher."""
