@@ -30,9 +30,13 @@ def read(tmp_path, text):
 
 FORMS = {
     "lists": records("entities", lambda _, *span: span),
-    "cijie": records("entities", lambda t, a, z, k: dict(text=t[a:z], start=a, end=z, type=k)),
-    "spacy": records("spans", lambda _, a, z, k: dict(start=a, end=z, label=k)),
-    "doccano": records("label", lambda _, a, z, k: dict(start_offset=a, end_offset=z, label=k)),
+    "cijie": records(
+        "entities", lambda t, a, z, k: {"text": t[a:z], "start": a, "end": z, "type": k}
+    ),
+    "spacy": records("spans", lambda _, a, z, k: {"start": a, "end": z, "label": k}),
+    "doccano": records(
+        "label", lambda _, a, z, k: {"start_offset": a, "end_offset": z, "label": k}
+    ),
     "bio": columns(),
     "bioes": columns("B-PER E-PER O O B-LOC E-LOC O S-LOC", "{}\t{}"),
     "bilou": columns("B_PER L_PER O O B_LOC L_LOC O U_LOC"),
