@@ -44,6 +44,9 @@ FORMS = {
     "lower": columns(BIO.lower()),
     "conll": "-DOCSTART- -X- O\n\n" + columns(row="{}\tNN\t{}").replace(" \tNN", " "),
     "csv": "char,tag\r\n" + columns(row="{},{}", blank=",").replace(",,", '",",'),
+    "quoted": columns(row='"{}"\t"{}"'),
+    "numbered": "# sent_id = 1\n" + columns(row="1\t{}\t{}\t-"),
+    "remarks": "char\ttag\tnote\n" + columns(row="{}\t{}\tseen"),
     "semicolons": columns(row='"{}";"{}"', blank=";"),
 }
 

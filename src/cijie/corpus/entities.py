@@ -16,16 +16,17 @@ ALL_TYPES = "all"
 _EXAMPLE = '{"text": "他在北京", "entities": [[2, 4, "LOC"]]}'
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
 _SPAN_KEYS = ("start", "start_offset"), ("end", "end_offset"), ("type", "label")
-# The token is the first column and the tag the last. A tagged space leaves a tag alone.
+# The token is the first column, and the tag the last that holds one. A space's row may lack a token.
 _ROW = re.compile(
-    r"""(?: \s*(?:"(?P<quoted>(?:[^"]|"")+)" | (?P<bare>[^\s,;|]+|\S))\s*[,;|]\s*
-          | \s*(?P<spaced>\S+)\s+(?:\S+\s+)* | \s+(?:[,;|]\s*)? )
-        "?(?:O|(?P<place>[BIMESLU])[-_](?P<type>[^\s,;|"]+))"?[\s,;]*""",
+    r"""(?: \s*(?:"(?P<quoted>(?:[^"]|"")+)" | (?P<bare>[^\s,;|]+|\S))[,;|](?:.*[\s,;|])?
+          | \s*(?:"(?P<tabbed>(?:[^"]|"")+)" | (?P<spaced>\S+))\s(?:.*[\s,;|])? | \s(?:.*[\s,;|])? )
+        "?(?:O|(?P<place>[BIMESLU])[-_](?P<type>[^\s,;|"]+))"?(?:[\s,;|].*)?""",
     re.IGNORECASE | re.VERBOSE,
 )
+_ROW_NUMBER = re.compile(r"^\d+[\s,;|](?=.+[\s,;|]\S)")
 # A spreadsheet saves an empty row as its separators.
 _NO_ROW = re.compile(r'[\s,;|]*|""(?:[\s,;|]"")*|-DOCSTART-.*|# \w+ = .*')
-_HEADER = re.compile(r".+[\s,;|]\W*(tag|label|ner|bio|entity|标签|标注|標籤)\w*\W*", re.IGNORECASE)
+_HEADER = re.compile(r".+[\s,;|]\W*(tag|label|ner|bio|entity|标签|标注|標籤).*", re.IGNORECASE)
 
 
 class Span(NamedTuple):
@@ -139,18 +140,21 @@ def _first(record: dict[str, Any], *keys: str) -> Any:
 def _from_columns(lines: Sequence[str]) -> Iterator[EntityLine]:
     rows: list[tuple[str, str, str]] = []
     has_begun = False
+    if all(_ROW_NUMBER.match(line) for line in lines[1:] if not _NO_ROW.fullmatch(line)):
+        lines = [_ROW_NUMBER.sub("", line, count=1) for line in lines]
     for number, line in enumerate([*lines, ""], 1):
         if _NO_ROW.fullmatch(line):
             yield _joined(rows)
             rows = []
         elif row := _ROW.fullmatch(line):
-            token = row["bare"] or row["spaced"] or (row["quoted"] or " ").replace('""', '"')
+            quoted = row["quoted"] or row["tabbed"] or " "
+            token = row["bare"] or row["spaced"] or quoted.replace('""', '"')
             rows.append((token, (row["place"] or "O").upper(), row["type"]))
             has_begun = True
         elif has_begun or not _HEADER.fullmatch(line):
             raise LineError(
                 number,
-                f"{quote(line)} is neither a character with a tag such as B-PER or O, "
+                f"{quote(line)} is neither a character and then a tag such as B-PER or O, "
                 f"nor a record like {_EXAMPLE}",
             )
 
