@@ -16,10 +16,11 @@ ALL_TYPES = "all"
 _EXAMPLE = '{"text": "他在北京", "entities": [[2, 4, "LOC"]]}'
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
 _SPAN_KEYS = ("start", "start_offset"), ("end", "end_offset"), ("type", "label")
-# The token is the first column, and the tag the last that holds one. A space's row may lack a token.
+# The token is the first column, which a space's row may lack. The tag is the last that holds one.
 _ROW = re.compile(
-    r"""(?: \s*(?:"(?P<quoted>(?:[^"]|"")+)" | (?P<bare>[^\s,;|]+|\S))[,;|](?:.*[\s,;|])?
-          | \s*(?:"(?P<tabbed>(?:[^"]|"")+)" | (?P<spaced>\S+))\s(?:.*[\s,;|])? | \s(?:.*[\s,;|])? )
+    r"""(?: \s*"(?P<quoted>(?:[^"]|"")+)"[\s,;|] | \s*(?P<bare>[^\s,;|]+|\S)[,;|]
+          | \s*(?P<spaced>\S+)\s | \s )
+        (?:.*[\s,;|])?
         "?(?:O|(?P<place>[BIMESLU])[-_](?P<type>[^\s,;|"]+))"?(?:[\s,;|].*)?""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -147,8 +148,7 @@ def _from_columns(lines: Sequence[str]) -> Iterator[EntityLine]:
             yield _joined(rows)
             rows = []
         elif row := _ROW.fullmatch(line):
-            quoted = row["quoted"] or row["tabbed"] or " "
-            token = row["bare"] or row["spaced"] or quoted.replace('""', '"')
+            token = row["bare"] or row["spaced"] or (row["quoted"] or " ").replace('""', '"')
             rows.append((token, (row["place"] or "O").upper(), row["type"]))
             has_begun = True
         elif has_begun or not _HEADER.fullmatch(line):
