@@ -1,6 +1,7 @@
 """The part of setup.py that bundles the models which CIJIE_MODELS names, and states their terms.
 
 All that was learned from a model's data lies under its folder, so a build keeps or drops folders.
+Every build keeps the entity model, which serves them all.
 """
 
 import os
@@ -14,16 +15,17 @@ from setuptools.command.editable_wheel import editable_wheel
 from setuptools.command.sdist import sdist
 
 BUNDLED = Path("src/cijie/models/bundled")
+ENTITIES = "entities"
 SETTING = os.environ.get("CIJIE_MODELS")
 
 
 def choose_folders() -> list[str]:
+    present = sorted({config.parent.name for config in BUNDLED.glob("*/config.json")} - {ENTITIES})
     if SETTING is None:
-        return sorted(folder.name for folder in BUNDLED.glob("*/") if folder.is_dir())
+        return present
     names = set(re.findall(r"[^,\s]+", SETTING.lower()))
     if "accurate" in names:
         names.add("fast")  # Its folder holds the tagger and the keyword statistics of both.
-    present = sorted(config.parent.name for config in BUNDLED.glob("*/config.json"))
     if not names or not names <= set(present):
         raise SystemExit(
             f"CIJIE_MODELS is {SETTING!r}: name one or more of {', '.join(present)}, between commas"
@@ -31,7 +33,8 @@ def choose_folders() -> list[str]:
     return sorted(names)
 
 
-FOLDERS = choose_folders()
+MODELS = choose_folders()
+FOLDERS = [*MODELS, ENTITIES]
 
 
 def is_kept(file: str) -> bool:
@@ -85,5 +88,5 @@ ARGUMENTS = {
     "license_expression": license_expression(),
     "license_files": ["LICENSE*", "NOTICE", *map(Path.as_posix, kept("NOTICE") + kept("LICENSE*"))],
     # 0.1.0+open: the wheel's name shows what it holds, and pip never takes it for another build.
-    "options": {"egg_info": {"tag_build": f"+{'.'.join(FOLDERS)}"}} if SETTING else {},
+    "options": {"egg_info": {"tag_build": f"+{'.'.join(MODELS)}"}} if SETTING else {},
 }

@@ -1,4 +1,4 @@
-/* cijie: Chinese words, search terms and parts of speech. This header is the whole interface.
+/* cijie: Chinese words, search terms, parts of speech and names. This header is the whole interface.
  *
  * Open a model from the bytes of its two files, make a cutter, and give it texts:
  *
@@ -65,8 +65,9 @@ CIJIE_API const char *cijie_explain(cijie_status status);
 
 /* ---- Models ---- */
 
-/* A segmenter, such as the folders `open` and `fast`, or a tagger, such as `open/tagger`. A keyword
- * model opens too, but only Python ranks with it. A BERT model, such as `accurate`, is refused. */
+/* A segmenter, such as the folders `open` and `fast`; a tagger, such as `open/tagger`; or an entity
+ * model, such as `entities`. A keyword model opens too, but only Python ranks with it. A BERT model,
+ * such as `accurate`, is refused. */
 typedef struct cijie_model cijie_model;
 
 /* Takes the contents of a folder's config.json and model.safetensors, which it checks in full and
@@ -75,7 +76,7 @@ typedef struct cijie_model cijie_model;
 CIJIE_API cijie_status cijie_model_open(cijie_bytes config, cijie_bytes weights,
                                         cijie_model **model, const char **cause);
 
-/* The name of a segmenter's criterion or a tagger's tag set, or NULL past the last. */
+/* The name of a segmenter's criterion, a tagger's tag set or an entity model's type, or NULL past the last. */
 CIJIE_API const char *cijie_model_criterion(const cijie_model *model, size_t index);
 
 CIJIE_API void cijie_model_free(cijie_model *model);
@@ -153,7 +154,7 @@ typedef struct {
     /* A word points into the text that you gave. A term is folded in width, case and script, holds
      * no punctuation, and has at most 64 characters. */
     cijie_bytes text;
-    /* Empty, except in CIJIE_TAGS. */
+    /* Empty, except in CIJIE_TAGS, and for an entity, whose type it is. */
     cijie_bytes tag;
     /* The bytes of your text that it stands for. */
     uint32_t start, end;
@@ -171,6 +172,12 @@ CIJIE_API cijie_status cijie_cutter_new(const cijie_options *options, cijie_cutt
  * term's text before you give it to the same cutter. */
 CIJIE_API cijie_status cijie_cut(cijie_cutter *cutter, cijie_bytes text, cijie_output output,
                                  const cijie_token **tokens, size_t *n_tokens);
+
+/* The names in a text, by an entity model: in order, and with no overlap. They last as tokens do, and
+ * their tags as long as the model. A word of the cutter's that is tagged with a type, or with nr, ns
+ * or nt, is one too. The cutter needs no segmenter; without one, firm and soft entries always hold. */
+CIJIE_API cijie_status cijie_find_entities(cijie_cutter *cutter, const cijie_model *model, cijie_bytes text,
+                                           const cijie_token **entities, size_t *n_entities);
 
 CIJIE_API void cijie_cutter_free(cijie_cutter *cutter);
 

@@ -2,14 +2,16 @@
 #pragma once
 
 #include "keywords.h"
+#include "recognizer.h"
 #include "tagger.h"
 
-/* One of the three is prepared, and the others are all zeros. */
+/* One of the four is prepared, and the others are all zeros. */
 struct cijie_model {
     Stored stored;
     Model net;
     Tagger tagger;
     Ranker ranker;
+    Recognizer recognizer;
 };
 
 enum { N_STRENGTHS = CIJIE_SOFT + 1 };

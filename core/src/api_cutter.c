@@ -118,7 +118,18 @@ static int read_tags(cijie_cutter *cutter, Cut *cut, Given given) {
     return 0;
 }
 
-static int cut_and_read(cijie_cutter *cutter, Cut *cut, cijie_output output, Given given) {
+static int read_entities(cijie_cutter *cutter, const Recognizer *recognizer, Cut *cut, Given given) {
+    if (find_entities(recognizer, cut) || !make_room(cutter, cut->tokens.n, 0)) return -1;
+    write_words(cutter->tokens, &cut->tokens, given);
+    for (Index i = 0; i < cut->tokens.n; i++) {
+        const char *type = recognizer->types[((const Entity *)cut->result)[i].type];
+        cutter->tokens[i].tag = (cijie_bytes){type, strlen(type)};
+    }
+    return 0;
+}
+
+/* With a recognizer, the output is CIJIE_WORDS, and its entities take their place. */
+static int cut_and_read(cijie_cutter *cutter, Cut *cut, cijie_output output, const Recognizer *recognizer, Given given) {
     if (output == CIJIE_ATOMS) return find_atoms(cut, &cutter->folding) || read_terms(cutter, cut, given);
     Layer layers[N_STRENGTHS];
     Plan plan = cutter->plan;
@@ -129,7 +140,11 @@ static int cut_and_read(cijie_cutter *cutter, Cut *cut, cijie_output output, Giv
     plan.is_search = output == CIJIE_SEARCH_TOKENS || output == CIJIE_TERMS;
     /* Beside the terms' pairs, other criteria's words would rank no better. */
     if (output == CIJIE_TERMS) plan.n_finer = 0;
+    /* Of all that a segmenter decides, only whether a firm or soft entry holds bears on entities. */
+    const int needs_scores = plan.n_layers && layers[plan.n_layers - 1].strength != HARD;
+    if (recognizer && !(plan.model && needs_scores)) plan.model = &recognizer->blank;
     if (finish_cut(&plan, cut)) return -1;
+    if (recognizer) return read_entities(cutter, recognizer, cut, given);
     if (output == CIJIE_TERMS) return find_terms(cut, &cutter->folding) || read_terms(cutter, cut, given);
     if (output == CIJIE_TAGS) return read_tags(cutter, cut, given);
     if (!make_room(cutter, cut->tokens.n, 0)) return -1;
@@ -148,30 +163,41 @@ static Index decode(cijie_bytes text, uint32_t *points, uint32_t *offsets) {
     return n;
 }
 
-static cijie_status run(cijie_cutter *cutter, cijie_bytes text, cijie_output output) {
+static cijie_status run(cijie_cutter *cutter, cijie_bytes text, cijie_output output, const Recognizer *recognizer) {
     if (!are_bytes(text) || (unsigned)output > CIJIE_ATOMS) return CIJIE_BAD_ARGUMENT;
-    if ((output != CIJIE_ATOMS && !cutter->plan.model) || (output == CIJIE_TAGS && !cutter->tagger))
-        return CIJIE_WRONG_MODEL;
+    const int has_model = recognizer ? recognizer->types != NULL : output == CIJIE_ATOMS || cutter->plan.model;
+    if (!has_model || (output == CIJIE_TAGS && !cutter->tagger)) return CIJIE_WRONG_MODEL;
     if (text.size > CIJIE_MAX_TEXT_BYTES) return CIJIE_TOO_LONG;
     uint32_t *points = allocate((2 * (uint64_t)text.size + 1) * sizeof *points);
     if (!points) return CIJIE_NO_MEMORY;
     const Index length = decode(text, points, points + text.size);
     Cut cut = {0};
     const int failed = length < 0 || start_cut(&cut, points, sizeof *points, length) ||
-                       cut_and_read(cutter, &cut, output, (Given){text.data, points + text.size});
+                       cut_and_read(cutter, &cut, output, recognizer, (Given){text.data, points + text.size});
     free_cut(&cut);
     free(points);
     return length < 0 ? CIJIE_BAD_UTF8 : failed ? CIJIE_NO_MEMORY : CIJIE_OK;
 }
 
-cijie_status cijie_cut(cijie_cutter *cutter, cijie_bytes text, cijie_output output,
-                       const cijie_token **tokens, size_t *n_tokens) {
+static cijie_status answer(cijie_cutter *cutter, cijie_bytes text, cijie_output output, const Recognizer *recognizer,
+                           const cijie_token **tokens, size_t *n_tokens) {
     if (tokens) *tokens = NULL;
     if (n_tokens) *n_tokens = 0;
     if (!cutter || !tokens || !n_tokens) return CIJIE_BAD_ARGUMENT;
     free(cutter->tokens);
     cutter->tokens = NULL;
-    const cijie_status status = run(cutter, text, output);
+    const cijie_status status = run(cutter, text, output, recognizer);
     if (!status) *tokens = cutter->tokens, *n_tokens = cutter->n_tokens;
     return status;
+}
+
+cijie_status cijie_cut(cijie_cutter *cutter, cijie_bytes text, cijie_output output,
+                       const cijie_token **tokens, size_t *n_tokens) {
+    return answer(cutter, text, output, NULL, tokens, n_tokens);
+}
+
+cijie_status cijie_find_entities(cijie_cutter *cutter, const cijie_model *model, cijie_bytes text,
+                                 const cijie_token **entities, size_t *n_entities) {
+    static const Recognizer none;
+    return answer(cutter, text, CIJIE_WORDS, model ? &model->recognizer : &none, entities, n_entities);
 }

@@ -34,6 +34,7 @@ static Fault open_model(cijie_model *model, cijie_bytes config, cijie_bytes weig
     if (has_architecture(stored, "window")) return prepare_model(&model->net, stored, quickest);
     if (has_architecture(stored, "tagger")) return prepare_tagger(&model->tagger, stored, quickest);
     if (has_architecture(stored, "keywords")) return prepare_ranker(&model->ranker, stored);
+    if (has_architecture(stored, "entities")) return prepare_recognizer(&model->recognizer, stored, quickest);
     return DAMAGED("its architecture is unknown");
 }
 
@@ -58,6 +59,7 @@ void cijie_model_free(cijie_model *model) {
     free_model(&model->net);
     free_tagger(&model->tagger);
     free_ranker(&model->ranker);
+    free_recognizer(&model->recognizer);
     free_stored(&model->stored);
     free(model);
 }

@@ -69,6 +69,16 @@ enum {
     TAGGER_PLACES = 3,
 };
 
+/* The entity recognizer. */
+enum {
+    ENTITY_MAX_WIDTH = 256,
+    ENTITY_MAX_LAYERS = 12,
+    ENTITY_MAX_DILATION = 8,
+    /* The characters and the traits of a word in its lexicon. */
+    ENTITY_MAX_WORD = 9,
+    ENTITY_MAX_TRAITS = 16,
+};
+
 /* The keyword ranker. */
 enum {
     PHRASE_FEATURES = 16,

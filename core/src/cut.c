@@ -57,7 +57,7 @@ static int score(const Plan *plan, Cut *cut, Workspace *work) {
     work->scratch = aligned(work->allocated);
     Units *units = &work->units;
     *units = find_units(cut->text, model->id_of, (char *)work->scratch + model->scratch_bytes, cut->gaps);
-    model->path->score(model->nets + plan->criterion, units, 1, units->n, work->scratch, cut->gaps);
+    if (model->nets) model->path->score(model->nets + plan->criterion, units, 1, units->n, work->scratch, cut->gaps);
     even_out_signs(units->signs, units->n_signs, cut->gaps);
     return 0;
 }

@@ -15,7 +15,7 @@ void *pack_layers(const Path *path, Tensor layers, int width) {
     return block;
 }
 
-static Fault read_vocabulary(Model *model, Tensor vocabulary, int64_t n_ids) {
+Fault read_vocabulary(Model *model, Tensor vocabulary, int64_t n_ids) {
     if (!(model->id_of = calloc(N_POINTS, sizeof *model->id_of))) return OUT_OF_MEMORY;
     const uint32_t *pair = vocabulary.data;
     for (Index i = 0; i < vocabulary.shape[0]; i++, pair += 2) {

@@ -65,6 +65,7 @@ typedef struct {
     /* Holds id ^ UNKNOWN_ID, so that the pages of unknown code points are never touched. */
     uint16_t *id_of;
     void *packed_weights;
+    /* Without these, every gap that the rules leave open scores 0. */
     Net *nets;
     Index n_criteria;
     size_t scratch_bytes;
@@ -74,6 +75,8 @@ typedef struct {
  * and needs `free_model` even if this fails. A tagger and a ranker go the same way. */
 Fault prepare_model(Model *model, const Stored *stored, const Path *path);
 void free_model(Model *model);
+/* Fills `id_of` from rows of a code point and its id. */
+Fault read_vocabulary(Model *model, Tensor vocabulary, int64_t n_ids);
 
 /* A tensor of layers in the order that the path reads them, from `aligned` on in a block from malloc. */
 void *pack_layers(const Path *path, Tensor layers, int width);

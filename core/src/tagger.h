@@ -30,6 +30,8 @@ int tag_words(const Tagger *tagger, int tagset, Text text, const Span *words, In
  * UPOS is closed, so it takes no new tag. */
 extern const char ITS_OWN_TAG[];
 const char *convert_tag(const char *tagset, Text tag);
+/* Which of these types of entity it stands for, or -1. */
+int find_type(char *const *types, int n_types, Text tag);
 
 typedef struct {
     uint32_t points[MAX_ENTRY_CHARACTERS];

@@ -1,6 +1,8 @@
-/* What a dictionary's tag stands for in a tag set. Twin: tests/reference/tagger.py. */
+/* What a dictionary's tag stands for in a tag set, and among types of entity.
+ * Twins: tests/reference/tagger.py and recognizer.py. */
 
 #include "tagger.h"
+#include "utf8.h"
 
 const char ITS_OWN_TAG[] = "";
 
@@ -27,13 +29,16 @@ static const struct {
     {"SYM", "x", ""},
 };
 
+INLINE uint32_t in_small_letters(uint32_t point) { return point - 'A' < 26 ? point | 32 : point; }
+
 /* Whether the tag is one of these names, which stand between spaces. */
 static int is_named(Text tag, const char *names, int ignores_case) {
     for (; *names; names += strspn(names, " ")) {
         const Index length = (Index)strcspn(names, " ");
         int is_same = length == tag.length;
         for (Index i = 0; is_same && i < length; i++)
-            is_same = !((tag.points[i] ^ (uint8_t)names[i]) & (ignores_case ? ~32u : ~0u));
+            is_same = ignores_case ? in_small_letters(tag.points[i]) == in_small_letters((uint8_t)names[i])
+                                   : tag.points[i] == (uint8_t)names[i];
         if (is_same) return 1;
         names += length;
     }
@@ -50,6 +55,34 @@ const char *convert_tag(const char *tagset, Text tag) {
             return upos;
     }
     return is_upos ? NULL : ITS_OWN_TAG;
+}
+
+/* The tags of PKU, jieba, HanLP, LAC and OntoNotes for each of the usual types of entity. */
+static const char *const KINDRED_TAGS[] = {
+    "per person nr nr1 nr2 nrf nrfg nrj nrt",
+    "loc location gpe ns nsf",
+    "org organization nt ntc ntcb ntcf ntch nth nto nts ntu",
+};
+
+static int is_type(Text tag, const char *type) {
+    const char *end = type + strlen(type);
+    for (Index i = 0; i < tag.length; i++) {
+        uint32_t point;
+        if (type == end || !(type = decode_point(type, end, &point))) return 0;
+        if (in_small_letters(point) != in_small_letters(tag.points[i])) return 0;
+    }
+    return type == end;
+}
+
+int find_type(char *const *types, int n_types, Text tag) {
+    for (int type = 0; type < n_types; type++)
+        if (is_type(tag, types[type])) return type;
+    for (size_t i = 0; i < sizeof KINDRED_TAGS / sizeof *KINDRED_TAGS; i++) {
+        const uint32_t usual[] = {KINDRED_TAGS[i][0], KINDRED_TAGS[i][1], KINDRED_TAGS[i][2]};
+        for (int type = 0; type < n_types; type++)
+            if (is_type((Text){usual, 3}, types[type]) && is_named(tag, KINDRED_TAGS[i], 1)) return type;
+    }
+    return -1;
 }
 
 const char *choose_tag(const Tagger *tagger, int tagset, const Cut *cut, Span word, uint8_t number, OwnTag *own) {

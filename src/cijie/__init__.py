@@ -15,7 +15,7 @@ from cijie.models.bundled_models import bundled_models
 from cijie.models.loading import ModelInfo
 from cijie.segmenter import Segmenter
 from cijie.text.several import present_texts
-from cijie.text.tokens import TaggedToken, Term, Token
+from cijie.text.tokens import Entity, TaggedToken, Term, Token
 
 if TYPE_CHECKING:
     from cijie.analysis.counting import ContentWords, WordCount
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 __all__ = [
     "CijieError",
     "ContentWords",
+    "Entity",
     "Keyword",
     "KeywordExtractor",
     "ModelError",
@@ -39,6 +40,7 @@ __all__ = [
     "count",
     "cut",
     "discover",
+    "entities",
     "keywords",
     "read_dictionary",
     "tag",
@@ -62,6 +64,11 @@ def terms(text: str, criterion: str | None = None, *, fold_script: bool = True) 
 def tag(text: str, criterion: str | None = None, *, tagset: str | None = None) -> list[TaggedToken]:
     """The words of `text` with their offsets and parts of speech, in "pku" or in "upos"."""
     return _segmenter(None, criterion).tag(text, tagset)
+
+
+def entities(text: str) -> list[Entity]:
+    """The people, places and organisations that `text` names: see `Segmenter.entities`."""
+    return _segmenter(None, None).entities(text)
 
 
 def keywords(

@@ -13,7 +13,7 @@ from cijie.dictionaries.reading import stream_entries
 from cijie.engine import Cutter, Dictionary, locate_terms, terms
 from cijie.errors import CijieError
 from cijie.models.bundled_models import BUNDLED, default_model, unknown_criterion
-from cijie.models.companions import TAGGER, find_companion, named_companion
+from cijie.models.companions import ENTITIES, TAGGER, find_companion, named_companion, portable_name
 from cijie.models.loading import ModelInfo, load_model
 from cijie.native._core import write_tokens
 from cijie.text.dictionary import (
@@ -28,9 +28,10 @@ from cijie.text.dictionary import (
 )
 from cijie.text.patterns import compile_patterns, find_spans
 from cijie.text.several import check_several, not_a_text
-from cijie.text.tokens import TaggedToken, Term, Token
+from cijie.text.tokens import Entity, TaggedToken, Term, Token
 
 if TYPE_CHECKING:
+    from cijie.models.entities.loading import Recognizer
     from cijie.models.tagger.loading import Tagger
 
 Words = Iterable[Entry] | os.PathLike[str]
@@ -55,6 +56,7 @@ class Segmenter:
         patterns: Regular expressions whose matches each come out as one token.
         tagger: A folder that `cijie train` wrote with a tagger's recipe, or a bundled model's name.
             The default is the tagger that goes with `model`.
+        entities: The same for an entity model. All the bundled models share one.
     """
 
     def __init__(
@@ -66,6 +68,7 @@ class Segmenter:
         soft_words: Words = (),
         patterns: Iterable[str | re.Pattern[str]] = (),
         tagger: str | os.PathLike[str] | None = None,
+        entities: str | os.PathLike[str] | None = None,
     ) -> None:
         self._model = load_model(default_model(criterion) if model is None else model)
         self._info = self._model.info
@@ -74,6 +77,9 @@ class Segmenter:
         self._tagger_folder = None if tagger is None else named_companion(tagger, TAGGER)
         if self._tagger_folder:
             _ = self._tagger  # A bad folder fails now, and not at the first text.
+        self._entities_folder = None if entities is None else named_companion(entities, ENTITIES)
+        if self._entities_folder:
+            _ = self._recognizer
         self._set_layers([_new_layer()])
         self.add_words(soft_words, soft=True)
         self.add_words(words)
@@ -97,6 +103,11 @@ class Segmenter:
     def tagsets(self) -> tuple[str, ...]:
         """The tagger's tag sets, the default first."""
         return self._tagger.tagsets
+
+    @property
+    def entity_types(self) -> tuple[str, ...]:
+        """The types that `entities` gives."""
+        return self._recognizer.types
 
     def cut(self, text: str) -> list[str]:
         """The words of `text`, without whitespace."""
@@ -177,6 +188,18 @@ class Segmenter:
             tags = [tag or dictionary.tag(word) for tag, word in zip(tags, words, strict=True)]
         return self._tagger.tag_words(words, tagset, tags)
 
+    def entities(self, text: str) -> list[Entity]:
+        """The names in `text`, in order: people ("PER"), places ("LOC") and organisations ("ORG").
+
+        Each is a whole name, whatever the model and the criterion. An entry that is tagged with a
+        type, or with nr, ns or nt, is an entity wherever it comes out as a word.
+        """
+        return self._find_entities((text,))[0]
+
+    def entities_batch(self, texts: Iterable[str]) -> list[list[Entity]]:
+        """The entities of each text, in order."""
+        return _in_batches(self._find_entities, texts)
+
     def compare(self, text: str, *, confidence: bool = False) -> dict[str, list[Token]]:
         """The tokens of `text` under each of the model's criteria."""
         return _ByCriterion(
@@ -235,6 +258,17 @@ class Segmenter:
 
         return load_tagger(self._tagger_folder or find_companion(self._info, TAGGER))
 
+    @functools.cached_property
+    def _recognizer(self) -> "Recognizer":
+        from cijie.models.entities.loading import load_recognizer
+
+        return load_recognizer(self._entities_folder or find_companion(self._info, ENTITIES))
+
+    def _find_entities(self, texts: Sequence[str]) -> list[list[Entity]]:
+        # Of all that our model decides, only whether a firm or soft entry holds bears on entities.
+        needs_scores = any(entries for strength, entries in self._dictionaries if strength != HARD)
+        return self._recognizer.net.find(self._cutter, texts, needs_scores)
+
     def _find(self, criterion: str) -> int:
         if (name := str(criterion).lower()) not in self.criteria:
             raise CijieError(unknown_criterion(criterion, self.criteria))
@@ -274,9 +308,10 @@ class Segmenter:
 
     def __getstate__(self) -> dict[str, Any]:
         # A bundled model goes by name, so that the pickle opens under another install.
-        folder, tagger = self._info.folder, self._tagger_folder
+        folder = self._info.folder
         return {
-            "tagger": tagger and (tagger.parent.name if BUNDLED in tagger.parents else str(tagger)),
+            "tagger": portable_name(self._tagger_folder),
+            "entities": portable_name(self._entities_folder),
             "model": folder.name if folder.parent == BUNDLED else str(folder),
             "criterion": self.criterion,
             "patterns": self._patterns,
@@ -287,8 +322,10 @@ class Segmenter:
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        settings = {"patterns": state["patterns"], "tagger": state.get("tagger")}
-        Segmenter.__init__(self, state["model"], state["criterion"], **settings)
+        settings = {name: state.get(name) for name in ("tagger", "entities")}
+        Segmenter.__init__(
+            self, state["model"], state["criterion"], patterns=state["patterns"], **settings
+        )
         stored = zip_longest(*(state.get(name, ()) for name in _STRENGTHS.values()), fillvalue=())
         self._set_layers(list(map(_new_layer, stored)))
 

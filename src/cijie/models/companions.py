@@ -1,4 +1,4 @@
-"""Finding the tagger and the keyword model that go with a segmenter."""
+"""Finding the tagger, the keyword model and the entity model that go with a segmenter."""
 
 import os
 from pathlib import Path
@@ -8,7 +8,13 @@ from cijie.models.bundled_models import ALL_MODELS, BUNDLED, default_model, left
 from cijie.models.loading import ModelInfo
 from cijie.models.store import CONFIG_FILE, WEIGHTS_FILE
 
-TAGGER, KEYWORDS = "tagger", "keywords"
+TAGGER, KEYWORDS, ENTITIES = "tagger", "keywords", "entities"
+
+
+def _bundled(model: str, part: str) -> Path:
+    """`accurate` borrows from `fast`, and all share one entity model, which every build holds."""
+    owner = "" if part == ENTITIES else "fast" if model == "accurate" else model
+    return BUNDLED / owner / part
 
 
 def find_companion(info: ModelInfo, part: str) -> Path:
@@ -17,9 +23,9 @@ def find_companion(info: ModelInfo, part: str) -> Path:
     # The name alone proves nothing: it is that of a recipe's file.
     is_research = info.name.partition("+")[0] in ("fast", "accurate") and "research" in info.terms
     bundled = ["fast"] if is_research else []
-    for folder in [info.folder, *(BUNDLED / name for name in [*bundled, default_model()])]:
-        if (folder / part / CONFIG_FILE).is_file():
-            return folder / part
+    for folder in [info.folder / part, *(_bundled(n, part) for n in [*bundled, default_model()])]:
+        if (folder / CONFIG_FILE).is_file():
+            return folder
     raise ModelError(f"this install has no {part} folder for the model {info.name!r}: reinstall it")
 
 
@@ -27,9 +33,9 @@ def named_companion(name: str | os.PathLike[str], part: str) -> Path:
     """A folder that `cijie train` wrote, or the name of the bundled model to borrow from."""
     folder = Path(os.path.expanduser(name)).resolve()
     if isinstance(name, str) and name.lower() in ALL_MODELS:
-        owner = "fast" if name.lower() == "accurate" else name.lower()
-        if not (folder := BUNDLED / owner / part).is_dir():
-            raise left_out(owner)
+        folder = _bundled(name.lower(), part)
+        if not folder.parent.is_dir():
+            raise left_out(folder.parent.name)
     if not (folder / CONFIG_FILE).is_file():
         names = [name for name in ALL_MODELS if (BUNDLED / name / part).is_dir()]
         raise ModelError(
@@ -37,6 +43,13 @@ def named_companion(name: str | os.PathLike[str], part: str) -> Path:
             f"or a folder with {CONFIG_FILE} and {WEIGHTS_FILE}"
         )
     return folder
+
+
+def portable_name(folder: Path | None) -> str | None:
+    """What `named_companion` takes. A bundled one goes by name, to open under another install."""
+    if folder is None or BUNDLED not in folder.parents:
+        return None if folder is None else str(folder)
+    return ALL_MODELS[0] if folder.parent == BUNDLED else folder.parent.name
 
 
 def stamp(folder: Path) -> object:

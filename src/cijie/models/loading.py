@@ -59,8 +59,11 @@ def _load(folder: Path, _stamp: object) -> Model:
         from cijie.models.bert.scorer import BertScorer
 
         scorer, runtime = BertScorer(stored), "ONNX Runtime"
-    elif config["architecture"] in ("tagger", "keywords"):
-        raise ModelError(f"{folder} holds a {config['architecture']} model, which cuts no words")
+    elif config["architecture"] in ("tagger", "keywords", "entities"):
+        kind = (
+            "an entity" if config["architecture"] == "entities" else f"a {config['architecture']}"
+        )
+        raise ModelError(f"{folder} holds {kind} model, which cuts no words")
     else:
         raise damaged(folder, f"unknown architecture {config['architecture']!r}")
     info = ModelInfo(

@@ -7,7 +7,7 @@ from typing import BinaryIO
 from cijie.text.confidence import Calibration
 from cijie.text.dictionary import CleanEntry
 from cijie.text.gaps import Scorer, Span
-from cijie.text.tokens import Atom, TaggedToken, Term, Token
+from cijie.text.tokens import Atom, Entity, TaggedToken, Term, Token
 
 INSTRUCTIONS: tuple[str, ...]
 """The paths that this processor can run, the quickest last."""
@@ -88,6 +88,13 @@ class CompiledTagger:
         convert: Callable[[str], str | None],
         /,
     ) -> list[list[TaggedToken]]: ...
+
+class CompiledRecognizer:
+    def __init__(self, stored: Stored, instructions: str, types: tuple[str, ...], /) -> None: ...
+    def find(
+        self, cutter: Cutter, texts: Sequence[str], needs_scores: bool, /
+    ) -> list[list[Entity]]:
+        """The cutter lends its entries and patterns. Its model runs only if `needs_scores`."""
 
 def write_tokens(
     cutter: Cutter,

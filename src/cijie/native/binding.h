@@ -43,6 +43,8 @@ typedef struct {
     int (*step)(Cut *cut, void *context);
     PyObject *(*read)(const Cut *cut, PyObject *string, void *context);
     void *context;
+    /* Optional: it takes the place of the Cutter's. */
+    const Model *model;
 } Job;
 
 /* cutter.c. Run a job with a Cutter on a str, or on a sequence of them to give a list. */
@@ -64,6 +66,9 @@ PyObject *read_tokens(const Cut *cut, PyObject *string, void *calibration);
 /* TaggedTokens, each with the tag that `name_tag` makes for the word of that number. */
 PyObject *read_tagged(const Cut *cut, PyObject *string, PyObject *(*name_tag)(const Cut *, Index, void *),
                       void *context);
+/* The same for Entities and their types. */
+PyObject *read_entities(const Cut *cut, PyObject *string, PyObject *(*name_type)(const Cut *, Index, void *),
+                        void *context);
 
 /* confidence.c */
 double confidence(const int16_t *gaps, Span token, double slope, double intercept);
@@ -102,13 +107,13 @@ extern PyTypeObject dictionary_type;
 /* writing.c */
 extern PyMethodDef writing_functions[];
 
-/* keywords.c and tagger.c */
+/* keywords.c, recognizer.c and tagger.c */
 typedef struct {
     PyObject_HEAD
     PyObject *stored;
     Tagger tagger;
 } TaggerObject;
-extern PyTypeObject ranker_type, tagger_type;
+extern PyTypeObject ranker_type, recognizer_type, tagger_type;
 extern PyMethodDef tag_functions[];
 
 /* Taking the GIL back costs more than a text shorter than this does. */

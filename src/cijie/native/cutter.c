@@ -144,6 +144,7 @@ static int run(PyObject *cutter, PyObject *const *strings, Py_ssize_t n, const J
     const CutterObject *self = (CutterObject *)cutter;
     Plan plan = self->plan;
     plan.is_search = job->is_search;
+    if (job->model) plan.model = job->model;
     Py_ssize_t n_started = 0;
     int status = 0;
     for (; !status && n_started < n; n_started++) {

@@ -61,6 +61,7 @@ static const struct {
     C(TAGGER_MAX_WIDTH), C(TAGGER_MAX_LAYERS), C(TAGGER_POINTS), C(TAGGER_SYMBOL), C(TAGGER_LENGTHS),
     C(TAGGER_PLACES), C(PHRASE_FEATURES), C(PHRASE_BUCKETS), C(RARITY_SCALE), C(STOP_RARITY),
     C(WORD_WEIGHT_SCALE), C(TERM_PROBES),
+    C(ENTITY_MAX_WIDTH), C(ENTITY_MAX_LAYERS), C(ENTITY_MAX_DILATION), C(ENTITY_MAX_WORD), C(ENTITY_MAX_TRAITS),
 };
 
 static int add_instructions(PyObject *module) {
@@ -78,7 +79,8 @@ static int add_instructions(PyObject *module) {
 }
 
 static int fill(PyObject *module) {
-    PyTypeObject *const types[] = {&cutter_type, &dictionary_type, &net_type, &ranker_type, &stored_type, &tagger_type};
+    PyTypeObject *const types[] = {&cutter_type, &dictionary_type, &net_type, &ranker_type,
+                                   &recognizer_type, &stored_type, &tagger_type};
     for (size_t i = 0; i < sizeof types / sizeof *types; i++)
         if (PyModule_AddType(module, types[i])) return -1;
     for (size_t i = 0; i < sizeof constants / sizeof *constants; i++)

@@ -10,7 +10,7 @@ typedef struct {
     PyTypeObject *type;
     Py_ssize_t offsets[N_FIELDS];
 } Slots;
-static Slots token_slots, tagged_slots;
+static Slots token_slots, tagged_slots, entity_slots;
 
 static int find_slots(Slots *slots, const char *type_name, const char *last_name) {
     const char *const names[N_FIELDS] = {"text", "start", "end", last_name};
@@ -27,7 +27,8 @@ static int find_slots(Slots *slots, const char *type_name, const char *last_name
 }
 
 int prepare_results(void) {
-    return find_slots(&token_slots, "Token", "confidence") || find_slots(&tagged_slots, "TaggedToken", "tag");
+    return find_slots(&token_slots, "Token", "confidence") || find_slots(&tagged_slots, "TaggedToken", "tag") ||
+           find_slots(&entity_slots, "Entity", "type");
 }
 
 INLINE PyObject *make_word(const Cut *cut, PyObject *string, Span span) {
@@ -112,4 +113,9 @@ PyObject *read_tokens(const Cut *cut, PyObject *string, void *calibration) {
 PyObject *read_tagged(const Cut *cut, PyObject *string, PyObject *(*name_tag)(const Cut *, Index, void *),
                       void *context) {
     return make_tokens(cut, string, &tagged_slots, name_tag, context);
+}
+
+PyObject *read_entities(const Cut *cut, PyObject *string, PyObject *(*name_type)(const Cut *, Index, void *),
+                        void *context) {
+    return make_tokens(cut, string, &entity_slots, name_type, context);
 }

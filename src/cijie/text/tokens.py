@@ -35,6 +35,16 @@ class TaggedToken:
     tag: str
 
 
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """A name, its place and its type: "PER", "LOC" or "ORG" from the bundled model."""
+
+    text: str
+    start: int
+    end: int
+    type: str
+
+
 class Atom(NamedTuple):
     """An ideograph, a run of letters or a number: the terms that no model has a say in."""
 

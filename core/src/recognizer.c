@@ -1,0 +1,146 @@
+/* The spans with the highest sum of scores, around those that dictionaries give. */
+
+#include "recognizer.h"
+#include "tagger.h"
+
+#define IMPOSSIBLE (INT64_MIN / 2)
+
+/* The best path whose last entity, of one type, has begun and not ended. */
+typedef struct {
+    int64_t lead;
+    int32_t start, previous;
+} Open;
+
+/* Viterbi's search. It keeps only entities that have ended a best path, and nothing for a character. */
+typedef struct {
+    const Recognizer *recognizer;
+    const Cut *cut;
+    Entity *found;
+    int32_t n_found, room;
+    /* The last entity of the best path that has none open. Each lead is over that path. */
+    int32_t last;
+    Open open[MAX_CRITERIA];
+    /* The next word that a dictionary makes an entity, and where to look for the one after it. */
+    Entity given;
+    Index next_word;
+} Search;
+
+static int keep(Search *search, Entity entity) {
+    if (search->n_found == search->room) {
+        search->room = (int32_t)LESSER(2 * (int64_t)search->room + 16, INT32_MAX);
+        Entity *more = allocate((uint64_t)search->room * sizeof *more);
+        if (!more) return -1;
+        if (search->found) memcpy(more, search->found, (size_t)search->n_found * sizeof *more);
+        free(search->found);
+        search->found = more;
+    }
+    search->found[search->last = search->n_found++] = entity;
+    return 0;
+}
+
+static void find_given(Search *search) {
+    const Cut *cut = search->cut;
+    const Recognizer *recognizer = search->recognizer;
+    while (cut->plan->n_layers && search->next_word < cut->words.n) {
+        const Span word = cut->words.items[search->next_word++];
+        const Cell *entry = find_tag(cut->text, cut->plan->layers, cut->plan->n_layers, word);
+        if (!entry) continue;
+        uint32_t tag[MAX_ENTRY_CHARACTERS];
+        read_entry(entry, tag);
+        search->given = (Entity){word, find_type(recognizer->types, recognizer->n_types, (Text){tag, length_of(entry)})};
+        if (search->given.type >= 0) return;
+    }
+    search->given.span = (Span){INT32_MAX, INT32_MAX};
+}
+
+static void drop_open(Search *search) {
+    for (int type = 0; type < search->recognizer->n_types; type++) search->open[type].lead = IMPOSSIBLE;
+}
+
+INLINE void score_places(const Recognizer *recognizer, int type, const int16_t *vector, int32_t *scores) {
+    const int width = recognizer->width & ~15;
+    const int16_t *weights = recognizer->head_weights + type * N_PLACES * width;
+    int32_t a = 0, b = 0, c = 0, d = 0;
+    for (int i = 0; i < width; i++) {
+        a += vector[i] * weights[i], b += vector[i] * weights[width + i];
+        c += vector[i] * weights[2 * width + i], d += vector[i] * weights[3 * width + i];
+    }
+    const int32_t sums[N_PLACES] = {a, b, c, d};
+    for (int i = 0; i < N_PLACES; i++) scores[i] = sums[i] + recognizer->head_biases[type * N_PLACES + i];
+}
+
+static int step(Search *search, int32_t at, const uint8_t *bytes) {
+    const Recognizer *recognizer = search->recognizer;
+    while (at >= search->given.span.end) find_given(search);
+    if (at >= search->given.span.start) {
+        drop_open(search);
+        search->given.previous = search->last;
+        return at == search->given.span.start ? keep(search, search->given) : 0;
+    }
+    const int is_space = kind_of(search->cut->text.points[at]) == 's';
+    const int can_start = !is_space && search->cut->gaps[at] != JOIN;
+    const int can_end = !is_space && search->cut->gaps[at + 1] != JOIN;
+    int16_t vector[ENTITY_MAX_WIDTH];
+    for (int i = 0; i < (recognizer->width & ~15); i++) vector[i] = bytes[i];
+    int64_t gain = 0;
+    Entity best = {0};
+    for (int type = 0; type < recognizer->n_types; type++) {
+        int32_t scores[N_PLACES];
+        score_places(recognizer, type, vector, scores);
+        Open *open = search->open + type;
+        if (can_end && open->lead + scores[ENDS] > gain)
+            gain = open->lead + scores[ENDS], best = (Entity){{open->start, at + 1}, type, open->previous};
+        if (can_start && can_end && scores[IS_WHOLE] > gain)
+            gain = scores[IS_WHOLE], best = (Entity){{at, at + 1}, type, search->last};
+        open->lead += scores[GOES_ON];
+        if (can_start && scores[BEGINS] > open->lead) *open = (Open){scores[BEGINS], at, search->last};
+    }
+    for (int type = 0; type < recognizer->n_types; type++)
+        search->open[type].lead = GREATER(search->open[type].lead - gain, IMPOSSIBLE);
+    return gain ? keep(search, best) : 0;
+}
+
+static int search_line(Search *search, Index start, Index end, uint8_t *scratch) {
+    const Recognizer *recognizer = search->recognizer;
+    const uint32_t *points = search->cut->text.points;
+    while (start < end && kind_of(points[start]) == 's') start++;
+    while (start < end && kind_of(points[end - 1]) == 's') end--;
+    drop_open(search);
+    for (Index block = start; block < end; block += BLOCK_CHARACTERS) {
+        const Index block_end = block + LESSER(BLOCK_CHARACTERS, end - block);
+        const Index first = GREATER(block - recognizer->reach, start);
+        const Index n = block_end - first + LESSER(recognizer->reach, end - block_end);
+        read_characters(recognizer, points + first, (int)n, scratch);
+        for (Index at = block; at < block_end; at++)
+            if (step(search, (int32_t)at, scratch + (at - first) * recognizer->width)) return -1;
+    }
+    return 0;
+}
+
+/* Moves the best path's entities to the front, in order, and counts them. */
+static Index follow_path(Entity *found, int32_t last) {
+    int32_t next = -1;
+    for (int32_t previous; last >= 0; next = last, last = previous)
+        previous = found[last].previous, found[last].previous = next;
+    Index n = 0;
+    for (; next >= 0; next = found[n++].previous) found[n] = found[next];
+    return n;
+}
+
+int find_entities(const Recognizer *recognizer, Cut *cut) {
+    const Text text = cut->text;
+    Search search = {recognizer, cut, .last = -1};
+    void *scratch = malloc(recognizer_scratch_bytes(recognizer, text.length) + 64);
+    int status = scratch ? 0 : -1;
+    for (Index start = 0, end = 0; !status && start < text.length; start = ++end) {
+        while (end < text.length && text.points[end] != '\n' && text.points[end] != '\r') end++;
+        status = search_line(&search, start, end, aligned(scratch));
+    }
+    free(scratch);
+    cut->result = search.found;
+    cut->n_results = follow_path(search.found, search.last);
+    cut->tokens = (Spans){0};
+    for (Index i = 0; !status && i < cut->n_results; i++)
+        status = add_span(&cut->tokens, search.found[i].span.start, search.found[i].span.end);
+    return status;
+}
