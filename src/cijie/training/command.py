@@ -21,6 +21,7 @@ _ARCHITECTURES = {
     "bert": "bert.architecture:BertArchitecture",
     "tagger": "tagger.architecture:TaggerArchitecture",
     "keywords": "keywords.architecture:KeywordArchitecture",
+    "entities": "entities.architecture:EntityArchitecture",
     "entity-teacher": "entities.teacher:TeacherArchitecture",
 }
 

@@ -109,9 +109,9 @@ def read_data(recipe: Recipe, sources: Sources) -> TrainingData:
                 data.word_lists[name] = read_words(path, encoding=encoding)
                 sources.note(path)
     for name, path in sources.files("lists.general", *recipe.lists.general).items():
-        data.lists.general[name] = _read_list(path, encoding, limit)
+        data.lists.general[name] = read_list(path, encoding, limit)
     for name, path in sources.files("lists.field", *recipe.lists.field).items():
-        data.lists.field[name] = _read_list(path, encoding, 0)
+        data.lists.field[name] = read_list(path, encoding, 0)
     has_teacher = "teacher.model" in sources.models
     if data.lists or has_teacher:
         data.lists.sample.update(sources.raw_text(limit))
@@ -122,7 +122,7 @@ def read_data(recipe: Recipe, sources: Sources) -> TrainingData:
     return data
 
 
-def _read_list(path: Path, encoding: str, limit: int) -> WordList:
+def read_list(path: Path, encoding: str, limit: int) -> WordList:
     own = WordList([], [], [])
     for row in read_rows(path, encoding=encoding):
         if isinstance(row.entry, str) and not row.is_deleted:

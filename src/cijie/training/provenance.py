@@ -23,6 +23,10 @@ def models_read(recipe: Recipe) -> dict[str, str]:
     """The cijie models that a run learns from, by the setting that names each."""
     settings = recipe.flat()
     named = {key: settings[key] for key in _MODEL_SETTINGS if settings.get(key)}
+    if recipe.architecture == "entities":
+        named.pop(
+            "start.model", None
+        )  # It names no segmenter: entities/data.py finds and notes it.
     students = settings.get("teacher.students", ()) if "teacher.model" in named else ()
     named |= {f"teacher.students.{index}": model for index, model in enumerate(students)}
     return {key: model for key, model in named.items() if key != "bert.encoder" or is_model(model)}
@@ -31,7 +35,7 @@ def models_read(recipe: Recipe) -> dict[str, str]:
 def pretrained_inputs(recipe: Recipe) -> set[str]:
     """What a run takes from others without reading a file of the recipe's or a cijie model."""
     settings, inputs = recipe.flat(), {"OpenCC"} if recipe.data.fold_script else set()
-    encoder = settings.get("bert.encoder") or settings.get("window.character_prior")
+    encoder = settings.get("bert.encoder") or settings.get(f"{recipe.architecture}.character_prior")
     if encoder and not recipe.start.model and not is_model(encoder):
         inputs.add(Path(encoder).name if Path(encoder).exists() else encoder)
     return inputs

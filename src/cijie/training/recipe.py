@@ -10,6 +10,7 @@ import tomli_w
 from pydantic import Field
 
 from cijie.errors import CijieError
+from cijie.models.entities.weights import ENTITY_MAX_DILATION, ENTITY_MAX_LAYERS, ENTITY_MAX_WIDTH
 from cijie.models.store import is_model
 from cijie.models.tagger.weights import TAGGER_MAX_LAYERS, TAGGER_MAX_WIDTH
 from cijie.models.window.weights import MAX_LAYERS, MAX_WIDTH
@@ -180,6 +181,27 @@ class Keywords(Section):
     n_folds: int = Field(default=5, ge=2, le=20)
 
 
+class Entities(Section):
+    width: int = Field(default=96, ge=16, le=ENTITY_MAX_WIDTH, multiple_of=16)
+    dilations: tuple[Annotated[int, Field(ge=1, le=ENTITY_MAX_DILATION)], ...] = Field(
+        default=(1, 1, 2, 4, 1), min_length=1, max_length=ENTITY_MAX_LAYERS
+    )
+    character_prior: str = ""
+    lists: tuple[str, ...] = ()
+    more_lists: tuple[str, ...] = ()
+    max_entries: int = Field(default=0, ge=0)
+    names: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    segmenter: str = ""
+    cut_weight: NonNegative = 0.1
+    swap_share: Share = 0.3
+    listed_share: Share = 0.5
+    short_share: Share = 0.15
+    plain_word_share: Share = 0.1
+    list_dropout: Share = 0.07
+    name_dropout: Share = 0.4
+    dropout: Annotated[float, Field(ge=0, lt=1)] = 0.1
+
+
 class Recipe(Section):
     version: Literal[1] = 1
     architecture: str
@@ -230,6 +252,11 @@ class TaggerRecipe(Recipe):
     tagger: Tagger = Tagger()
 
 
+class EntityRecipe(Recipe):
+    entities: Entities = Entities()
+    teacher: Labelling = Labelling()
+
+
 class KeywordRecipe(Recipe):
     keywords: Keywords = Keywords()
 
@@ -238,10 +265,15 @@ _SCHEMAS: dict[str, type[Recipe]] = {
     "window": WindowRecipe,
     "bert": BertRecipe,
     "tagger": TaggerRecipe,
+    "entities": EntityRecipe,
     "keywords": KeywordRecipe,
     "entity-teacher": EntityTeacherRecipe,
 }
 SEGMENTERS = "window", "bert"
+_FOR_NEW_MODELS = (
+    "window.character_prior",
+    *(f"entities.{name}" for name in ("character_prior", "lists", "more_lists")),
+)
 
 
 def load_recipe(name: str, overrides: Sequence[str] = (), *, start: str | None = None) -> Any:
@@ -263,7 +295,7 @@ def make_recipe(settings: dict[str, Any], name: str) -> Recipe:
         raise CijieError(f"recipe {name}: architecture must be one of {', '.join(_SCHEMAS)}")
     recipe = validate(schema, _without_constants(settings, name), name)
     start, flat = recipe.start, recipe.flat()
-    if start != Start() and recipe.architecture not in SEGMENTERS:
+    if start != Start() and recipe.architecture not in (*SEGMENTERS, "entities"):
         raise CijieError(f"the recipe {name} starts afresh: leave out --from and [start]")
     if start.mend and (not start.model or recipe.architecture != "window"):
         raise CijieError("start.mend is for the recipe mend, with a model to go on --from")
@@ -271,8 +303,9 @@ def make_recipe(settings: dict[str, Any], name: str) -> Recipe:
         raise CijieError(
             f"recipe {name} has a teacher: to go on from a model, use the recipe adapt"
         )
-    if start.model and flat.get("window.character_prior"):
-        raise CijieError("window.character_prior is only for a new model: leave it or --from out")
+    for setting in _FOR_NEW_MODELS:
+        if start.model and flat.get(setting):
+            raise CijieError(f"{setting} is only for a new model: leave it or --from out")
     return recipe
 
 

@@ -16,7 +16,7 @@ from cijie.errors import CijieError
 from cijie.models.store import is_model
 from cijie.models.window.lookup import Ids, Indices, Table, bigram_keys, id_table
 from cijie.models.window.weights import BIGRAM_WIDTH, UNKNOWN_ID
-from cijie.training.recipe import Bert, WindowRecipe
+from cijie.training.recipe import Bert, Recipe
 
 _N_FEATURES = 256
 _PAIR_RANK = 32
@@ -28,18 +28,19 @@ class Embeddings(NamedTuple):
     """For each code point."""
 
 
-def load_embeddings(recipe: WindowRecipe) -> Embeddings:
+def load_embeddings(recipe: Recipe) -> Embeddings:
     # Imported here because transformers takes seconds to load.
     from cijie.training.bert.encoder import load_encoder
 
-    settings = Bert(encoder=recipe.window.character_prior, n_layers=1, max_units=8)
+    setting = f"{recipe.architecture}.character_prior"
+    settings = Bert(encoder=recipe.flat()[setting], n_layers=1, max_units=8)
     try:
         if is_model(settings.encoder):
             raise CijieError(f"{settings.encoder} is a cijie model, not a Hugging Face encoder")
         encoder, vocabulary = load_encoder(settings, recipe.data.fold_script)
     except CijieError as error:
-        advice = 'add --set window.character_prior="" to train without a prior'
-        raise CijieError(f"window.character_prior: {error}\nName another, or {advice}") from None
+        advice = f'add --set {setting}="" to train without a prior'
+        raise CijieError(f"{setting}: {error}\nName another, or {advice}") from None
     return Embeddings(encoder.embeddings.word_embeddings.weight.detach(), id_table(vocabulary))
 
 
