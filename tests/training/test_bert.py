@@ -157,6 +157,20 @@ def test_rescoring_exports_the_same_weights_with_other_settings(own_corpora, tin
         train(own_corpora, tmp_path / "third", "window", rescore=True)
 
 
+def test_an_epoch_draws_each_corpus_by_its_own_quota(own_corpora, tiny_encoder):
+    quotas = "bert.units_per_criterion=300", "bert.units_of.fine=900"
+    once = "optimizer.epochs=1", "optimizer.min_steps=1"
+    starts, ends, criteria = np.concatenate(
+        make_task(own_corpora, tiny_encoder, *quotas, *once).batches
+    ).T
+    assert np.bincount(criteria, ends - starts) == pytest.approx([300, 900], abs=24)
+
+
+def test_a_quota_for_no_corpus_is_pointed_out(own_corpora, tmp_path, capsys):
+    train(own_corpora, tmp_path / "out", "paper", "bert.units_of.fnie=900", dry_run=True)
+    assert "bert.units_of: no corpus is named fnie." in capsys.readouterr().out
+
+
 def test_long_lines_are_split_at_punctuation_and_never_dropped():
     stream = make_stream([["我们", "散步", "，"] * 7, ["小猫"] * 9])
     spans = sorted(bert_examples.whole_lines(stream, 12).tolist())

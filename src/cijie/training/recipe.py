@@ -120,6 +120,7 @@ class Bert(Section):
     batch_by_length: bool = False
     helper: str = ""
     units_per_criterion: int = Field(default=0, ge=0)
+    units_of: dict[str, Count] = Field(default_factory=dict)
 
 
 class Labelling(Section):

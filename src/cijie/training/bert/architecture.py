@@ -22,6 +22,8 @@ from cijie.training.window.architecture import WindowArchitecture
 class BertArchitecture(SegmenterArchitecture[BertRecipe]):
     def read(self) -> list[str]:
         description = super().read()
+        if unknown := sorted(self.recipe.bert.units_of.keys() - self.data.criteria):
+            self.sources.notes.append(f"bert.units_of: no corpus is named {', '.join(unknown)}.")
         if self.recipe.bert.helper and not self.recipe.start.model:
             read_helper(self.recipe.bert.helper, self.data)
         return description
@@ -70,7 +72,8 @@ def _departures(recipe: BertRecipe) -> list[str]:
         return {name: value for name, value in settings.items() if "." in name}
 
     paper, own = flat(load_recipe("paper")), flat(recipe)
-    rows = [(f"`{k}`", str(paper[k]) or "none", str(own[k])) for k in own if own[k] != paper[k]]
+    changed = [name for name in own if own[name] != paper.get(name)]
+    rows = [(f"`{name}`", str(paper.get(name, "")) or "none", str(own[name])) for name in changed]
     if not rows:
         return ["None in the recipe."]
     helper = (

@@ -51,17 +51,20 @@ class SpanTask(Task):
         self._helper = self._load_helper(data, streams)
         self._ids = id_table(vocabulary)[np.concatenate([s.symbols for s in streams])]
         self._cuts = np.concatenate([stream.cuts for stream in streams])
-        self.batches = self._plan(streams)
+        settings = recipe.bert
+        quotas = [settings.units_of.get(name, settings.units_per_criterion) for name in data.train]
+        self.batches = self._plan(streams, quotas)
 
     @abstractmethod
     def _load_helper(self, data: TrainingData, streams: list[Stream]) -> Helper | None: ...
 
-    def _plan(self, streams: list[Stream]) -> list[Indices]:
-        settings, optimizer = self._recipe.bert, self._recipe.optimizer
+    def _plan(self, streams: list[Stream], quotas: list[int]) -> list[Indices]:
+        """`quotas` are the units that an epoch draws from each stream, or 0 for all of it."""
+        optimizer = self._recipe.optimizer
         random, edges = np.random.default_rng(self._recipe.seed), bounds(streams)
         pools = []
         for criterion, stream in enumerate(streams):
-            if self._helper and settings.units_per_criterion:
+            if self._helper and quotas[criterion]:
                 log_odds = self._helper.log_odds(edges[criterion], edges[criterion + 1], criterion)
                 pools.append(bert_examples.by_difficulty(stream, log_odds, self._max_units))
             else:
@@ -71,8 +74,8 @@ class SpanTask(Task):
         def epoch() -> list[Indices]:
             parts = []
             for criterion, (spans, weights) in enumerate(pools):
-                if settings.units_per_criterion:
-                    spans = bert_examples.draw(spans, weights, settings.units_per_criterion, random)
+                if quotas[criterion]:
+                    spans = bert_examples.draw(spans, weights, quotas[criterion], random)
                 parts.append(np.column_stack([spans + edges[criterion], [criterion] * len(spans)]))
             return self._batches(random.permutation(np.concatenate(parts)), random)
 
