@@ -33,7 +33,9 @@ def cut_raw(segmenter: Segmenter, files: Iterable[list[str]]) -> RawWords:
     return RawWords(list(numbers), np.concatenate(parts))
 
 
-def context_classes(raw: RawWords, keys: Keys) -> tuple[Indices, Indices]:
+def context_classes(
+    raw: RawWords, keys: Keys, n_of_both: int = 3 * _N_CLASSES
+) -> tuple[Indices, Indices]:
     """The places in the vocabulary of the words that are common enough, and three classes of each.
 
     `keys` are the vocabulary's. The classes come from the word before, the word after, and both.
@@ -49,7 +51,7 @@ def context_classes(raw: RawWords, keys: Keys) -> tuple[Indices, Indices]:
     before = _vectors(ranks[1:], ranks[:-1], n_words)
     after = _vectors(ranks[:-1], ranks[1:], n_words)
     views = before, after, np.hstack([before, after])
-    sizes = _N_CLASSES, _N_CLASSES, 3 * _N_CLASSES
+    sizes = _N_CLASSES, _N_CLASSES, n_of_both
     return firsts[order[:n_words]], np.column_stack(list(map(_cluster, views, sizes)))
 
 
