@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from cijie.corpus.entities import EntityLine, Span, read_entities, score_entities
+from cijie.corpus.entities import EntityLine, Span, holds_entities, read_entities, score_entities
 from cijie.errors import CijieError
 
 LINES = [
@@ -37,6 +37,8 @@ FORMS = {
     "doccano": records(
         "label", lambda _, a, z, k: {"start_offset": a, "end_offset": z, "label": k}
     ),
+    "cluener": '{"text": "李明,在北京 沪", "label": {"per": {"李明": [[0, 1]]}, '
+    '"loc": {"沪": [[7, 7]], "北京": [[4, 5]]}}}\n{"text": "好", "label": {}}',
     "bio": columns(),
     "bioes": columns("B-PER E-PER O O B-LOC E-LOC O S-LOC", "{}\t{}"),
     "bilou": columns("B_PER L_PER O O B_LOC L_LOC O U_LOC"),
@@ -54,6 +56,15 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_same_lines(tmp_path, form):
     assert read(tmp_path, FORMS[form]) == LINES
+    assert holds_entities(tmp_path / "file")
+
+
+@pytest.mark.parametrize(
+    "text", ["", "小 B\n猫 E", "O B-NN\n型 E-NN", "他 是 O 型\n她 不 是", '{ " 猫 " }', "猫/n 睡/v"]
+)
+def test_segmented_text_is_not_taken_for_entities(tmp_path, text):
+    (tmp_path / "file").write_text(text, "utf-8")
+    assert not holds_entities(tmp_path / "file")
 
 
 def test_a_compressed_file_in_another_encoding(tmp_path):
@@ -79,7 +90,8 @@ def test_a_span_loses_the_spaces_at_its_ends(tmp_path):
         ("李 B-PER\n明\n", "line 2: '明' is neither"),
         ("他 在 北京", "line 1: '他 在 北京' is neither"),
         ('{"text": "北京"}', "is not one record"),
-        ('[{"text": "北京", "entities": []}]', "is not one record"),
+        ('[{"text": "北京", "entities": []}]', "JSON, not JSON Lines"),
+        (json.dumps([{"text": "北京", "entities": []}], indent=2), "JSON, not JSON Lines"),
         ('{"text": "北京", "entities": [["0", 2, "LOC"]]}', "is not one record"),
         ('{"text": "北京", "entities": [[0, 3, "LOC"]]}', "the span 0 to 3 does not fit"),
         (

@@ -4,17 +4,19 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from cijie.corpus.lines import LineError, filled_lines, quote
+from cijie.dictionaries.rows import is_mostly
 from cijie.errors import CijieError, option
 from cijie.files import read_lines
 
 ALL_TYPES = "all"
+_SAMPLE_LINES = 200
 _EXAMPLE = '{"text": "他在北京", "entities": [[2, 4, "LOC"]]}'
-_JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
+_JSON = re.compile(r'\s*(\[\s*)?(\{\s*"|"text"\s*:)')
 _SPAN_KEYS = ("start", "start_offset"), ("end", "end_offset"), ("type", "label")
 # The token is the first column, which a space's row may lack. The tag is the last that holds one.
 _ROW = re.compile(
@@ -72,6 +74,16 @@ def score_entities(
     return {ALL_TYPES: SpanScore(*(count.total() for count in counts)), **by_type}
 
 
+def holds_entities(path: Path, encoding: str = "utf-8") -> bool:
+    """Whether a file begins as entities do. Segmented text in columns has no tag O."""
+    lines = (line for line in read_lines(path, encoding) if not _NO_ROW.fullmatch(line))
+    sample = list(islice(lines, _SAMPLE_LINES))
+    if any(_JSON.match(line) and '"text"' in line.lower() for line in sample):
+        return True
+    rows = list(map(_ROW.fullmatch, sample))
+    return is_mostly(list(map(bool, rows))) and any(row and not row["place"] for row in rows)
+
+
 def read_entities(
     path: str | Path, *, encoding: str = "utf-8", format: str = "auto"
 ) -> list[EntityLine]:
@@ -94,9 +106,18 @@ def read_entities(
 
 def _from_json(lines: Sequence[str]) -> Iterator[EntityLine]:
     for number, line in filled_lines(lines):
+        if line.lstrip().startswith("[") or line.strip() == "{":
+            raise LineError(number, "this is JSON, not JSON Lines: write one record on each line")
         try:
             record = _lowered(json.loads(line))
             text, listed = record["text"], _first(record, "entities", "spans", "label", "labels")
+            if isinstance(listed, dict):  # CLUENER's {type: {name: [[first, last]]}}.
+                listed = [
+                    {"text": name, "start": first, "end": last + 1, "type": kind}
+                    for kind, names in listed.items()
+                    for name, places in names.items()
+                    for first, last in places
+                ]
             if not isinstance(text, str) or not isinstance(listed, list):
                 raise TypeError
             spans = sorted({_span(item, text, number) for item in listed})
