@@ -1,7 +1,9 @@
 """Text and tiny corpora of our own, and the settings that train on them in a second or two."""
 
+import json
 import random
 import shutil
+from pathlib import Path
 
 from hypothesis import strategies as st
 
@@ -69,6 +71,30 @@ def write_corpora(folder):
     for criterion in ("coarse", "fine"):
         for seed, (split, count) in enumerate({"train": 200, "dev": 20, "test": 20}.items()):
             write_sentences(folder / criterion / f"{split}.txt", sentences(criterion, count, seed))
+    return folder
+
+
+STORED_ENTITIES = Path(__file__).with_name("data") / "entities"
+"""What the recipe `entities` makes of `write_dishes` with TINY_ENTITIES. Its types are PER and 菜."""
+TINY_ENTITIES = [
+    *["start.model=''", "data.fold_script=false", "entities.width=16", "entities.dilations=[1,2]"],
+    *["optimizer.min_steps=150", "optimizer.epochs=1", "optimizer.rate=1e-2"],
+    "optimizer.cpu_bfloat16=false",
+]
+
+
+def write_dishes(folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    choose = random.Random(0).choice
+    for split, count in {"train": 200, "dev": 20}.items():
+        with (folder / f"{split}.jsonl").open("w", encoding="utf-8") as file:
+            for _ in range(count):
+                who, verb = choose(["王小明", "李小红", "老师", "我们"]), choose(["想吃", "做了"])
+                what, at = choose(["饺子", "宫保鸡丁", "红烧肉", "晚饭"]), len(who + verb)
+                spans = [[0, 3, "PER"]] * (len(who) == 3)
+                spans += [[at, at + len(what), "菜"]] * (what != "晚饭")
+                text = who + verb + what + choose("。！")
+                print(json.dumps({"text": text, "entities": spans}), file=file)
     return folder
 
 

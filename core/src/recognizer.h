@@ -15,7 +15,7 @@ typedef struct {
     Table lexicon;
     const uint16_t *classes;
     const int8_t *characters, *traits;
-    const uint8_t *dilations;
+    const uint8_t *contexts, *dilations;
     const int16_t *biases, *head_weights, *head_biases;
     void *packed_weights;
     char *const *types;

@@ -13,12 +13,18 @@ INLINE void add_row(int16_t *restrict sums, const int8_t *restrict row, int widt
     for (int i = 0; i < width; i++) sums[i] = (int16_t)(sums[i] + row[i]);
 }
 
-static void add_word(const Recognizer *recognizer, const uint16_t *class, int16_t *sums) {
-    const int width = recognizer->width & ~15, last = class[0] - 1;
-    for (int i = 1; i < recognizer->class_size && class[i]; i++) {
-        const int8_t *rows = recognizer->traits + class[i] * N_ROLES * width;
-        for (int at = 0; at <= last; at++) add_row(sums + at * width, rows + ((at > 0) + (at == last)) * width, width);
-    }
+INLINE void add_trait(const Recognizer *recognizer, int trait, int length, int16_t *sums) {
+    const int width = recognizer->width & ~15;
+    const int8_t *rows = recognizer->traits + trait * N_ROLES * width;
+    for (int at = 0; at < length; at++) add_row(sums + at * width, rows + ((at > 0) + (at == length - 1)) * width, width);
+}
+
+static void add_word(const Recognizer *recognizer, const uint16_t *record, int length, int16_t *sums) {
+    const uint16_t *class = recognizer->classes + record[1] * recognizer->class_size;
+    if (class[0] != length) return;
+    const int context = recognizer->contexts[(record - (const uint16_t *)recognizer->lexicon.records) / 2];
+    for (int i = 1; i < recognizer->class_size && class[i]; i++) add_trait(recognizer, class[i], length, sums);
+    if (context) add_trait(recognizer, context, length, sums);
 }
 
 /* Every string is looked up, which spares the table the words' beginnings. Each loop requests what
@@ -43,11 +49,8 @@ static void embed(const Recognizer *recognizer, const uint32_t *points, int n, i
             PREFETCH(pilot_of(lexicon, keys[i]));
         }
         for (int i = 0; i < n_starts; i++) records[i] = (const uint16_t *)request_record(lexicon, keys[i]);
-        for (int i = 0; i < n_starts; i++) {
-            if (records[i][0] != (keys[i] & 0xFFFF)) continue;
-            const uint16_t *class = recognizer->classes + records[i][1] * recognizer->class_size;
-            if (class[0] == length) add_word(recognizer, class, sums + i * width);
-        }
+        for (int i = 0; i < n_starts; i++)
+            if (records[i][0] == (keys[i] & 0xFFFF)) add_word(recognizer, records[i], length, sums + i * width);
     }
     for (int i = 0; i < n * width; i++) vectors[i] = activation(sums[i]);
 }

@@ -24,6 +24,8 @@ Fault prepare_recognizer(Recognizer *recognizer, const Stored *stored, const Pat
     const Tensor characters = PART("characters", "I8", SOME, width);
     /* A perfect-hash table of words: the low half of a word's key, and its class. */
     const Tensor pilots = PART("pilots", "U16", SOME), records = PART("records", "U16", SOME, 2);
+    /* For each record, one more trait or 0. It tells what company the word keeps, whatever its class. */
+    const Tensor contexts = PART("contexts", "U8", records.shape[0]);
     /* The words' length, and then their traits, up to the first 0. */
     const Tensor classes = PART("classes", "U16", SOME, SOME);
     /* What a trait adds to a word's first character, to each inner one, and to its last. */
@@ -38,6 +40,7 @@ Fault prepare_recognizer(Recognizer *recognizer, const Stored *stored, const Pat
                are_below((const uint16_t *)records.data + 1, records.shape[0], 2, classes.shape[0]);
     for (int i = 1; fits && i < class_size; i++)
         fits = are_below((const uint16_t *)classes.data + i, classes.shape[0], class_size, traits.shape[0]);
+    for (Index i = 0; i < contexts.shape[0]; i++) fits &= ((const uint8_t *)contexts.data)[i] < traits.shape[0];
     int reach = ENTITY_MAX_WORD;
     for (int i = 0; fits && i < n_layers; i++) {
         const int dilation = ((const uint8_t *)dilations.data)[i];
@@ -49,9 +52,9 @@ Fault prepare_recognizer(Recognizer *recognizer, const Stored *stored, const Pat
     *recognizer = (Recognizer){
         .blank.path = path, .width = (int)width, .n_layers = (int)n_layers, .n_types = n_types,
         .class_size = (int)class_size, .reach = reach, .lexicon = table_of(pilots, records),
-        .classes = classes.data, .characters = characters.data, .traits = traits.data, .dilations = dilations.data,
-        .biases = biases.data, .head_weights = head_weights.data, .head_biases = head_biases.data,
-        .packed_weights = pack_layers(path, layers, (int)width), .types = stored->criteria,
+        .classes = classes.data, .contexts = contexts.data, .characters = characters.data, .traits = traits.data,
+        .dilations = dilations.data, .biases = biases.data, .head_weights = head_weights.data,
+        .head_biases = head_biases.data, .packed_weights = pack_layers(path, layers, (int)width), .types = stored->criteria,
     };
     if (!recognizer->packed_weights) return OUT_OF_MEMORY;
     return read_vocabulary(&recognizer->blank, vocabulary, characters.shape[0]);

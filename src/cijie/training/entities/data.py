@@ -27,6 +27,7 @@ class EntityData:
     lists: list[WordList]
     more_lists: list[WordList]
     patterns: dict[str, list[Pattern]]
+    raw: list[list[str]]
     segmenter: Segmenter
     start: StoredModel | None
 
@@ -65,7 +66,8 @@ def read_entity_data(recipe: EntityRecipe, sources: Sources) -> EntityData:
         if named
     }
     leading, more = lists("lists", *settings.lists), lists("more_lists", *settings.more_lists)
-    return EntityData(corpora, types, leading, more, patterns, segmenter, start)
+    raw = [lines for _, lines in sources.raw_text(recipe.data.max_train_lines)]
+    return EntityData(corpora, types, leading, more, patterns, raw, segmenter, start)
 
 
 def _part(part: str, lists: Callable[[str, str], list[WordList]]) -> WordList:

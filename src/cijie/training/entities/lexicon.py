@@ -1,11 +1,11 @@
-"""The entity model's vocabulary, and what word lists and labelled lines say of each string.
+"""The entity model's vocabulary, and what lists, raw text and labels say of each string.
 
 Each thing that is said is a *trait*, with rows of its own. Words with the same traits are a class.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,25 +13,24 @@ from numpy.typing import NDArray
 
 from cijie.corpus.entities import EntityLine
 from cijie.models.entities.weights import ENTITY_MAX_TRAITS, ENTITY_MAX_WORD
-from cijie.models.window.lookup import Ids, Indices, Keys, extend_keys, first_keys, slots_under
-from cijie.models.window.lookup import scale_down as scaled
+from cijie.models.window.lookup import Ids, Indices, Keys, extend_keys
 from cijie.models.window.weights import SPACE_ID, UNKNOWN_ID
 from cijie.text.kinds import KINDS
 from cijie.training.data import WordList
+from cijie.training.entities.lookup import Lexicon, code_points
 from cijie.training.folding import fold_table
 from cijie.training.lexicon.perfect_hash import build_table
+from cijie.training.tagger.contexts import RawWords, context_classes
 
 _N_CHARACTERS = 7000
 # Each trait is told apart for words of two characters, of three, and of more.
 _N_SIZES = 3
+# The first traits are for the company that words keep in raw text, and hold for any size.
+_N_CONTEXTS = 255
 _MIN_TAG_COUNT, _MAX_CLASSES = 100, 1 << 16
-_LISTED_COUNTS = 10, 100, 1000
+_LISTED_COUNTS = 20, 500
 _NAMED_COUNTS, _NAMED_SHARES = (2, 5), (0.15, 0.5, 0.85)
 _N_GRADES = (len(_NAMED_COUNTS) + 1) * (len(_NAMED_SHARES) + 1)
-
-
-def code_points(text: str) -> NDArray[np.uint32]:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
 
 
 def choose_vocabulary(texts: Iterable[str], fold_script: bool) -> NDArray[np.uint32]:
@@ -46,39 +45,6 @@ def choose_vocabulary(texts: Iterable[str], fold_script: bool) -> NDArray[np.uin
     ids[common], ids[ord(" ")] = np.arange(len(common)) + UNKNOWN_ID + 1, SPACE_ID
     points = np.flatnonzero(ids[folded] != UNKNOWN_ID)
     return np.column_stack([points, ids[folded[points]]]).astype(np.uint32)
-
-
-class Found(NamedTuple):
-    """The words of a lexicon in a text."""
-
-    starts: Indices
-    lengths: Indices
-    slots: Indices
-
-
-@dataclass(frozen=True)
-class Lexicon:
-    """The three tensors that core/src/recognizer_store.c describes."""
-
-    pilots: NDArray[np.uint16]
-    records: NDArray[np.uint16]
-    classes: NDArray[np.uint16]
-    n_traits: int
-    named: NDArray[np.uint16] | None = None
-    """[whether it is a name here, slot]: the trait that all other labelled places give a word."""
-
-    def slots(self, keys: Keys) -> Indices:
-        return slots_under(keys, self.pilots[scaled(keys, len(self.pilots))], len(self.records))
-
-    def find(self, ids: Ids) -> Found:
-        keys, found = first_keys(ids), []
-        for length in range(2, ENTITY_MAX_WORD + 1):
-            keys = extend_keys(keys[:-1], ids[length - 1 :])
-            slots = self.slots(keys)
-            starts = np.flatnonzero(self.records[slots, 0] == keys.astype(np.uint16))
-            starts = starts[self.classes[self.records[slots[starts], 1], 0] == length]
-            found.append(np.stack([starts, np.full_like(starts, length), slots[starts]]))
-        return Found(*np.concatenate(found, axis=1))
 
 
 class Lexicons(NamedTuple):
@@ -97,21 +63,25 @@ class _Words(NamedTuple):
 def build_lexicons(
     lists: Sequence[WordList],
     n_leading: int,
+    raw: RawWords | None,
     lines: Sequence[EntityLine],
     types: Sequence[str],
     id_of: Ids,
     max_entries: int,
 ) -> Lexicons:
-    """A word is kept if it is a labelled name, or if one of the first `n_leading` lists has it."""
+    """It keeps labelled names, common words of raw text, and the first `n_leading` lists' words."""
     spans = [(text[start:end], kind) for text, spans in lines for start, end, kind in spans]
     names = _spell([name for name, _ in spans], [types.index(kind) for _, kind in spans], id_of)
     listed = list(_with_traits(lists, 1 + len(types) * _N_GRADES, id_of))
-    chosen = _choose(listed, n_leading, max_entries)
-    table = build_table(np.concatenate([names.keys, chosen]))
+    common = _with_contexts(raw, id_of) if raw else _spell([], [], id_of)
+    chosen = _choose(listed, n_leading, np.concatenate([names.keys, common.keys]), max_entries)
+    table = build_table(chosen)
     keys, lengths = table.keys(), np.zeros(len(table.records), np.int64)
 
     traits = np.zeros((len(keys), ENTITY_MAX_TRAITS), np.uint16)
-    for words in [*listed, names._replace(traits=names.traits[:, :0])]:
+    contexts = np.zeros(len(keys), np.uint8)
+    contexts[table.find(common.keys)[0]] = common.traits[:, 0]
+    for words in [*listed, *(own._replace(traits=own.traits[:, :0]) for own in (common, names))]:
         slots, is_kept = table.find(words.keys)
         slots = slots[is_kept]
         lengths[slots] = words.lengths[is_kept]
@@ -123,12 +93,12 @@ def build_lexicons(
 
     def sized(traits: NDArray[np.integer]) -> NDArray[np.uint16]:
         sizes = (lengths - 2).clip(0, _N_SIZES - 1).astype(np.uint16)[:, None]
-        return np.where(traits, traits * _N_SIZES + sizes, 0).astype(np.uint16)
+        return np.where(traits, _N_CONTEXTS + traits * _N_SIZES + sizes, 0).astype(np.uint16)
 
     def lexicon(traits: NDArray[np.uint16]) -> Lexicon:
         classes, numbers = _classes(lengths, sized(traits))
         records = np.column_stack([keys, numbers]).astype(np.uint16)
-        return Lexicon(table.pilots, records, classes, n_traits * _N_SIZES)
+        return Lexicon(table.pilots, records, classes, contexts, _N_CONTEXTS + n_traits * _N_SIZES)
 
     taught = lexicon(traits)
     as_name = np.zeros((len(keys), len(types)), np.int32)
@@ -145,12 +115,17 @@ def _spell(words: Sequence[str], traits: Sequence[int] | Indices, id_of: Ids) ->
     """Those words that a lexicon can hold."""
     lengths = np.fromiter(map(len, words), np.int64, len(words))
     fits = (lengths >= 2) & (lengths <= ENTITY_MAX_WORD)
-    ids, starts = id_of[code_points("".join(words))], (np.cumsum(lengths) - lengths)[fits]
-    lengths, keys = lengths[fits], np.ones(len(starts), np.uint32)
+    by_word = np.atleast_2d(np.asarray(traits, np.int64)).T
+    return _Words(_keys(words, lengths, id_of)[fits], lengths[fits], by_word[fits])
+
+
+def _keys(words: Sequence[str], lengths: Indices, id_of: Ids) -> Keys:
+    ids, starts = id_of[code_points("".join(words))], np.cumsum(lengths) - lengths
+    keys = np.ones(len(starts), np.uint32)
     for place in range(ENTITY_MAX_WORD):
         longer = np.flatnonzero(lengths > place)
         keys[longer] = extend_keys(keys[longer], ids[starts[longer] + place])
-    return _Words(keys, lengths, np.atleast_2d(np.asarray(traits, np.int64)).T[fits])
+    return keys
 
 
 def _with_traits(lists: Sequence[WordList], first: int, id_of: Ids) -> Iterator[_Words]:
@@ -165,10 +140,16 @@ def _with_traits(lists: Sequence[WordList], first: int, id_of: Ids) -> Iterator[
         first = max(tagged.max(initial=first), counted.max(initial=first)) + 1
 
 
-def _choose(listed: Sequence[_Words], n_leading: int, limit: int) -> Keys:
+def _with_contexts(raw: RawWords, id_of: Ids) -> _Words:
+    lengths = np.fromiter(map(len, raw.vocabulary), np.int64)
+    places, classes = context_classes(raw, _keys(raw.vocabulary, lengths, id_of), _N_CONTEXTS)
+    return _spell([raw.vocabulary[place] for place in places], 1 + classes[:, -1], id_of)
+
+
+def _choose(listed: Sequence[_Words], n_leading: int, sure: Keys, limit: int) -> Keys:
     """Short words, and those that several lists have, are the likeliest to be met."""
     if not n_leading:
-        return np.zeros(0, np.uint32)
+        return sure
     keys, firsts, n_lists = np.unique(
         np.concatenate([words.keys for words in listed]), return_index=True, return_counts=True
     )
@@ -176,7 +157,9 @@ def _choose(listed: Sequence[_Words], n_leading: int, limit: int) -> Keys:
     leading = np.flatnonzero(firsts < sum(len(words.keys) for words in listed[:n_leading]))
     # Among equals, the earlier list's go first.
     order = np.lexsort([firsts[leading], ranks[leading]])
-    return np.asarray(keys[leading[order[: limit or None]]])
+    added, sure = keys[leading[order]], np.unique(sure)
+    room = max(limit - len(sure), 0) if limit else None
+    return np.concatenate([sure, added[~np.isin(added, sure, assume_unique=True)][:room]])
 
 
 def _grade(first_grade: Indices, n_named: Indices, n_seen: Indices) -> Indices:

@@ -15,16 +15,12 @@ from cijie.models.window.lookup import Ids, Indices, id_table, spread
 from cijie.models.window.weights import N_ROLES, UNKNOWN_ID
 from cijie.text.gaps import SCORE_SCALE
 from cijie.training.entities.data import EntityData
-from cijie.training.entities.lexicon import (
-    Lexicon,
-    Lexicons,
-    build_lexicons,
-    choose_vocabulary,
-    code_points,
-)
+from cijie.training.entities.lexicon import Lexicons, build_lexicons, choose_vocabulary
+from cijie.training.entities.lookup import Lexicon, code_points
 from cijie.training.entities.net import NO_TAG, Batch, EntityNet
 from cijie.training.entities.variation import Variation
 from cijie.training.recipe import EntityRecipe
+from cijie.training.tagger.contexts import cut_raw
 from cijie.training.task import Exported, Task
 from cijie.training.window.prior import character_features, load_embeddings
 
@@ -56,6 +52,7 @@ class EntityTask(Task):
         self._lexicons = build_lexicons(
             [*data.lists, *data.more_lists],
             len(data.lists),
+            cut_raw(data.segmenter, data.raw) if data.raw else None,
             self._lines,
             data.types,
             id_table(self._vocabulary),
@@ -72,8 +69,7 @@ class EntityTask(Task):
     def _go_on(self, start: StoredModel) -> EntityNet:
         arrays = {name.removeprefix(_PREFIX): t.numpy() for name, t in start.tensors.items()}
         self._vocabulary = arrays["vocabulary"]
-        tables = arrays["pilots"], arrays["records"], arrays["classes"]
-        self._lexicons = Lexicons(*[Lexicon(*tables, len(arrays["traits"]))] * 2)
+        self._lexicons = Lexicons(*[Lexicon.from_stored(arrays)] * 2)
         n_ids, width = arrays["characters"].shape
         net = self._new_net(torch.zeros(n_ids, 1), width, arrays["dilations"].tolist())
         known = [kind.upper() for kind in start.config["criteria"]]
@@ -150,10 +146,13 @@ class EntityTask(Task):
         traits = lexicon.classes[lexicon.records[slots, 1], 1:]
         # No list is complete, and other texts name other people.
         traits = traits * (draw.random(traits.shape) >= settings.list_dropout)
+        # A word that raw text lacks is one that no label knows either.
+        familiarity = draw.random(len(slots))
+        learned = [lexicon.contexts[slots] * (familiarity >= settings.name_dropout / 2)]
         if lexicon.named is not None:
             named = lexicon.named[(ends[starts] == starts + lengths).astype(np.int64), slots]
-            is_known = draw.random(len(named)) >= settings.name_dropout
-            traits = np.column_stack([traits, named * is_known])
+            learned.append(named * (familiarity >= settings.name_dropout))
+        traits = np.column_stack([traits, *learned])
         traits[draw.random(len(traits)) < settings.list_dropout] = 0
         words, columns = np.nonzero(traits)
         which, place = spread(lengths[words])
@@ -169,5 +168,6 @@ class EntityTask(Task):
             "pilots": lexicon.pilots,
             "records": lexicon.records,
             "classes": lexicon.classes,
+            "contexts": lexicon.contexts,
         }
         return Exported({}, {_PREFIX + name: array for name, array in arrays.items()})
