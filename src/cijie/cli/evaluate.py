@@ -1,9 +1,10 @@
-"""Score a model against segmented corpora, or rank its criteria by their fit to a sample."""
+"""Score cuts or entities against corpora, or rank the criteria by their fit to a sample."""
 
 import argparse
 from pathlib import Path
 
 from cijie.cli import options
+from cijie.errors import CijieError
 from cijie.models.bundled_models import comparing_model, default_model
 
 
@@ -34,23 +35,42 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--errors", type=int, default=0, metavar="N", help="list the N commonest errors"
     )
+    parser.add_argument(
+        "--entities",
+        action="store_true",
+        help="score entities, and not cuts (default: if the files hold entities)",
+    )
+    parser.add_argument("--entity-model", metavar="DIR", help="one that `cijie train` wrote")
     options.add_corpora(parser)
     options.add_dictionaries(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from cijie.cli.score_entities import print_entity_scores
     from cijie.cli.score_pairs import Evaluation
     from cijie.cli.score_report import print_json, print_table
     from cijie.corpus import find_corpora
+    from cijie.corpus.entities import holds_entities
 
+    if arguments.errors < 0:
+        raise CijieError("--errors cannot be negative")
+    corpora = find_corpora(
+        arguments.corpora,
+        encoding=arguments.encoding,
+        format=arguments.corpus_format,
+        lone_file_is=arguments.split,
+    )
+    named = [corpora[name] for name in map(str.lower, arguments.criteria) if name in corpora]
+    files = [min(corpus.files.values()) for corpus in named or corpora.values()]
+    seem_entities = arguments.corpus_format == "auto" and all(
+        holds_entities(path, arguments.encoding) for path in files
+    )
+    if arguments.entities or arguments.entity_model or seem_entities:
+        print_entity_scores(corpora, arguments)
+        return
     wants_open = "ctb" in map(str.lower, arguments.criteria)  # The one that `fast` lacks.
     evaluation = Evaluation(
-        find_corpora(
-            arguments.corpora,
-            encoding=arguments.encoding,
-            format=arguments.corpus_format,
-            lone_file_is=arguments.split,
-        ),
+        corpora,
         model=arguments.model or (default_model() if wants_open else comparing_model()),
         criteria=arguments.criteria,
         split=arguments.split,

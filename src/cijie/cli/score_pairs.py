@@ -44,8 +44,6 @@ class Evaluation:
         n_errors: int,
         own_words: Mapping[str, Any],
     ) -> None:
-        if n_errors < 0:
-            raise CijieError("--errors cannot be negative")
         self._n_errors = n_errors
         self.model = model
         self.split = split
