@@ -15,6 +15,11 @@ ARTICLE = (
     "基于卷积神经网络的图像分类\n卷积神经网络在图像分类中很常用。我们比较了三种卷积神经网络，"
     "并用数据增强改善了图像分类的效果。"
 )
+# As a dictionary these are entities, whatever the model makes of the rest.
+NAMES = {"岚知遥": "nr", "青崖 Bay": "ns", "=星桥科技": "nt"}
+NAMED = "😀岚知遥在青崖 Bay创办了=星桥科技，后来去了北京大学。"
+OWN_NAMED = "老师想吃饺子。"
+"""The model in STORED_ENTITIES finds an entity of its own type here."""
 # An invented name, in sentences that give it varied neighbours.
 STORY = [
     line.format("岚知遥")

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
+from cijie.analysis.names import entity_finder
 from cijie.cancelling import stop_if_cancelled
 from cijie.segmenter import Segmenter
 
@@ -93,6 +94,14 @@ OUTPUTS = {
         "tokens",
         TEXT | _OFFSETS | {"tag": str},
         {"tagset": Option(str | None, None, "One of the model's tag sets, such as pku or upos")},
+    ),
+    "entities": Output(
+        "The people, places and organisations of each text, with offsets and a type.",
+        lambda segmenter, types: _each(entity_finder(segmenter, types)),
+        "entities",
+        TEXT | _OFFSETS | {"type": str},
+        {"types": Option(list[str] | None, None, "Only these types, such as PER, LOC or ORG")},
+        cost=4,
     ),
     "terms": Output(
         "What a search engine should index for each text, or look up for each query.",

@@ -1,3 +1,4 @@
+import contextlib
 import dataclasses
 import json
 import subprocess
@@ -6,13 +7,25 @@ from pathlib import Path
 
 import httpx
 import pytest
-from samples import SENTENCE
+from samples import NAMED, NAMES, OWN_NAMED, SENTENCE, STORED_ENTITIES
 
 import cijie
 from cijie.cli import main
 from cijie.server.limits import MAX_BODY_BYTES
 
 JSON = {"Content-Type": "application/json"}
+
+
+@contextlib.contextmanager
+def serving(*options):
+    command = [sys.executable, "-m", "cijie", "serve", "--port", "0", *options]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            address = process.stderr.readline().split()[-1]
+            with httpx.Client(base_url=address, timeout=120, trust_env=False) as client:
+                yield client
+        finally:
+            process.kill()
 
 
 def spans(tokens):
@@ -54,6 +67,26 @@ def test_each_route_gives_the_librarys_answer(client, model):
     }
     # A request's words are its own.
     assert "们在" not in post("/v1/cut", words=[])["words"][0]
+
+
+def test_entities_are_the_librarys_under_any_model(client):
+    def post(**fields):
+        words = [{"word": name, "tag": tag} for name, tag in NAMES.items()]
+        return client.post("/v1/entities", json={"texts": [NAMED, ""], "words": words, **fields})
+
+    found = list(map(dataclasses.asdict, cijie.Segmenter(words=NAMES).entities(NAMED)))
+    assert post().json() == post(criterion="msr").json() == {"entities": [found, []]}
+    assert post(types=["per"]).json()["entities"][0] == [e for e in found if e["type"] == "PER"]
+    refusal = post(types=["DRUG"])
+    assert refusal.status_code == 422
+    assert "choose from PER, LOC, ORG" in refusal.json()["detail"]
+
+
+def test_a_users_own_entity_model_is_served():
+    segmenter = cijie.Segmenter(entities=STORED_ENTITIES)
+    with serving("-m", "open", "--entity-model", STORED_ENTITIES) as client:
+        (found,) = client.post("/v1/entities", json={"texts": [OWN_NAMED]}).json()["entities"]
+    assert found == list(map(dataclasses.asdict, segmenter.entities(OWN_NAMED))) != []
 
 
 def test_a_request_without_a_model_gets_the_first_with_its_criterion(client):
@@ -150,16 +183,9 @@ def test_only_named_origins_may_call(client, capsys):
 
     site = "https://example.com"
     assert allowed(client, site) == [None, None]
-    command = [sys.executable, "-m", "cijie", "serve", "--port", "0", "-m", "open"]
-    command += ["--allow-origin", "https://Example.com:443/"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            address = process.stderr.readline().split()[-1]
-            with httpx.Client(base_url=address, timeout=120, trust_env=False) as other:
-                assert allowed(other, site) == [site, site]
-                assert allowed(other, f"{site}:8443") == [None, None]
-        finally:
-            process.kill()
+    with serving("-m", "open", "--allow-origin", "https://Example.com:443/") as other:
+        assert allowed(other, site) == [site, site]
+        assert allowed(other, f"{site}:8443") == [None, None]
     for url in ("*", "null", "example.com", f"{site}/app"):
         assert main(["serve", "--allow-origin", url]) == 1
         assert "name one site" in capsys.readouterr().err

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import argparse
+import re
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -24,6 +25,21 @@ def add_tagger(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--tagger", metavar="DIR", help="a tagger that `cijie train` wrote (default: the model's)"
     )
+
+
+def add_entity_model(parser: argparse.ArgumentParser) -> None:
+    meaning = "an entity model that `cijie train` wrote (default: the bundled one)"
+    parser.add_argument("--entity-model", metavar="DIR", help=meaning)
+
+
+def add_entity_types(parser: argparse.ArgumentParser, meaning: str) -> None:
+    meaning = f"{meaning} (PER, LOC, ORG or your own; repeatable)"
+    parser.add_argument("--types", action="append", metavar="TYPE,…", help=meaning)
+
+
+def between_commas(values: list[str] | None) -> list[str] | None:
+    """The items of a repeatable option, each of whose values may list several."""
+    return values and re.findall(r"[^\s,，、]+", argument_text(",".join(values)))
 
 
 def add_files(parser: argparse.ArgumentParser) -> None:
@@ -120,9 +136,11 @@ def dictionary_flags() -> AbstractContextManager[None]:
 
 
 def make_segmenter(arguments: argparse.Namespace, criterion: str | None = None) -> Segmenter:
-    tagger = getattr(arguments, "tagger", None)
+    tagger, entities = (getattr(arguments, name, None) for name in ("tagger", "entity_model"))
     with dictionary_flags():
-        return Segmenter(arguments.model, criterion, tagger=tagger, **_own_streams(arguments))
+        return Segmenter(
+            arguments.model, criterion, tagger=tagger, entities=entities, **_own_streams(arguments)
+        )
 
 
 def argument_text(argument: str) -> str:

@@ -33,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "(repeatable; default: none)",
     )
     options.add_criterion(parser)
+    options.add_entity_model(parser)
     options.add_dictionaries(parser)
 
 
@@ -82,7 +83,7 @@ def _load(arguments: argparse.Namespace) -> dict[str, Segmenter]:
     bundled = dict.fromkeys([default_model(arguments.criterion), *bundled_models()])
     for model in arguments.models or bundled:
         try:
-            segmenter = Segmenter(model, **own_words)
+            segmenter = Segmenter(model, entities=arguments.entity_model, **own_words)
         except MissingExtraError:
             if arguments.models:
                 raise

@@ -11,8 +11,10 @@ from cijie.text.dictionary import TaggedWord
 
 _Parts = Annotated[list[str], Field(max_length=100, fail_fast=True, title="A forced split")]
 _StopWord = Annotated[str, Field(max_length=100)]
+_Name = Annotated[str, Field(max_length=255)]
 _LIMITED = {
     "tagset": Annotated[str | None, Field(max_length=255)],
+    "types": Annotated[list[_Name] | None, Field(max_length=100, fail_fast=True)],
     "n": Annotated[int, Field(ge=0, le=MAX_KEYWORDS)],
     "stop_words": Annotated[list[_StopWord], Field(max_length=MAX_WORDS, fail_fast=True)],
 }
