@@ -46,6 +46,7 @@ def files(tmp_path, monkeypatch):
         "count words.txt --plot link.png",
         "count text.txt --stop-words words.txt --plot link.png",
         "count text.txt -o new.svg --plot new.svg",
+        "entities text.txt --entity-model model -o model/config.json",
         "keywords text.txt --idf words.txt -o words.txt",
         "keywords text.txt --keyword-model model -o model/config.json",
         "keywords rows.csv --field text --stop-words words.txt -o words.txt",

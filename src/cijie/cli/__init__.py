@@ -17,6 +17,7 @@ from cijie.cli import (
     count,
     cut,
     discover,
+    entities,
     evaluate,
     experiment,
     info,
@@ -33,6 +34,7 @@ __all__ = ["main"]
 _COMMANDS = {
     "cut": cut,
     "count": count,
+    "entities": entities,
     "keywords": keywords,
     "discover": discover,
     "compare": compare,

@@ -49,5 +49,12 @@ class Batch(NamedTuple):
         return text.encode(errors="backslashreplace")
 
 
+def listed(phrases: list[str], place: Place) -> str:
+    """As one result. Spaces would not do, since a phrase may hold one."""
+    return (
+        to_json(phrases) if place == "json" else ("\t" if place == "line" else "、").join(phrases)
+    )
+
+
 def as_data(lines: Iterable[str]) -> bytes:
     return "\n".join([*lines, ""]).encode(errors="backslashreplace")

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from cijie.cli import options
-from cijie.cli.batches import Batch, Destination, Place, as_data, to_json
+from cijie.cli.batches import Batch, Destination, Place, as_data, listed, to_json
 from cijie.cli.inputs import check_inputs, reading
 from cijie.cli.layouts import as_columns
 from cijie.cli.output import open_output
@@ -84,10 +84,7 @@ def _of_each(batch: Batch, find: Work) -> list[Any]:
 
 
 def _shown(found: list[Any], place: Place, as_json: bool) -> str:
-    phrases = [keyword.text for keyword in found]
-    if as_json or place == "json":
-        return to_json(_as_object(found) if as_json else phrases)
-    return ("\t" if place == "line" else "、").join(phrases)
+    return to_json(_as_object(found)) if as_json else listed([each.text for each in found], place)
 
 
 def _as_object(found: list[Any]) -> dict[str, Any]:

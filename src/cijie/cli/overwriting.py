@@ -10,7 +10,7 @@ from cijie.models.store import CONFIG_FILE, WEIGHTS_FILE
 
 DICTIONARY_FLAGS = "--dict", "--soft-dict"
 _FILE_FLAGS = *DICTIONARY_FLAGS, "--stop-words", "--idf"
-_FOLDER_FLAGS = "--model", "--tagger", "--keyword-model"
+_FOLDER_FLAGS = "--model", "--tagger", "--keyword-model", "--entity-model"
 
 
 def check_outputs(arguments: argparse.Namespace, extends: Collection[str] = ()) -> None:
