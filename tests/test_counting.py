@@ -73,7 +73,13 @@ def test_mistakes_are_explained():
 def test_a_table_is_refused_wherever_a_column_is_wanted():
     frame = pytest.importorskip("pandas").DataFrame({"正文": [*STORY, None]})
     for call in (
-        *(cijie.count, cijie.discover, SEGMENTER.cut_batch, SEGMENTER.cut_joined),
+        *(
+            cijie.count,
+            cijie.count_entities,
+            cijie.discover,
+            SEGMENTER.cut_batch,
+            SEGMENTER.cut_joined,
+        ),
         *(SEGMENTER.tokenize_batch, SEGMENTER.tag_batch, SEGMENTER.tag_words, SEGMENTER.add_words),
         lambda table: cijie.keywords("", stop_words=table),
         lambda table: cijie.count([], tags=table),
@@ -118,3 +124,5 @@ def test_a_plot_with_the_extra(tmp_path, monkeypatch):
     picture = (tmp_path / "top.svg").read_text("utf-8")
     assert [f"<!-- {word} -->" in picture for word, *_ in COUNTS] == [True] * 3 + [False] * 2
     assert "LastResort" not in picture
+    cijie.count_entities(TEXTS, segmenter=SEGMENTER, plot=tmp_path / "names.svg")
+    assert "<!-- 上海 LOC -->" in (tmp_path / "names.svg").read_text("utf-8")

@@ -18,7 +18,7 @@ from cijie.text.several import present_texts
 from cijie.text.tokens import Entity, TaggedToken, Term, Token
 
 if TYPE_CHECKING:
-    from cijie.analysis.counting import ContentWords, WordCount
+    from cijie.analysis.counting import ContentWords, EntityCount, WordCount
     from cijie.analysis.keywords import KeywordExtractor
     from cijie.dictionaries.reading import Idf, StopWords
     from cijie.models.keywords.choosing import Keyword
@@ -27,6 +27,7 @@ __all__ = [
     "CijieError",
     "ContentWords",
     "Entity",
+    "EntityCount",
     "Keyword",
     "KeywordExtractor",
     "ModelError",
@@ -38,6 +39,7 @@ __all__ = [
     "WordCount",
     "bundled_models",
     "count",
+    "count_entities",
     "cut",
     "discover",
     "entities",
@@ -101,10 +103,26 @@ def count(
 
     A table's empty cells are skipped. `plot` names a .png, .svg or .pdf file to draw the words in.
     """
-    from cijie.analysis.counting import ContentWords, count_words
+    from cijie.analysis.counting import ContentWords, WordCount, tally
 
     content = ContentWords(segmenter, tags=tags, stop_words=stop_words)
-    return count_words(map(content.cut, present_texts(texts)), n, plot)
+    return [WordCount(*row) for row in tally(map(content.cut, present_texts(texts)), n, plot)]
+
+
+def count_entities(
+    texts: Iterable[str],
+    n: int | None = None,
+    *,
+    segmenter: Segmenter | None = None,
+    types: Iterable[str] | None = None,
+    stop_words: "StopWords" = (),
+    plot: str | os.PathLike[str] | None = None,
+) -> "list[EntityCount]":
+    """As `count`, for the texts' entities of these `types`, or of all."""
+    from cijie.analysis.counting import EntityCount, entities_to_count, tally
+
+    find = entities_to_count(segmenter or _segmenter(None, None), types, stop_words)
+    return [EntityCount(*row) for row in tally(map(find, present_texts(texts)), n, plot)]
 
 
 def discover(
@@ -132,7 +150,7 @@ if not TYPE_CHECKING:
         """Keywords and counts cost nothing until they are used."""
         if name in ("Keyword", "KeywordExtractor"):
             from cijie.analysis import keywords as module
-        elif name in ("ContentWords", "WordCount"):
+        elif name in ("ContentWords", "EntityCount", "WordCount"):
             from cijie.analysis import counting as module
         else:
             raise AttributeError(f"module 'cijie' has no attribute {name!r}")

@@ -1,14 +1,15 @@
-"""A text's words without marks and function words, and their counts over many texts."""
+"""A text's words without marks and function words; counts of those, or of entities."""
 
 import operator
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cijie.analysis.markup import without_markup
+from cijie.analysis.names import entity_finder
 from cijie.dictionaries.reading import StopWords, as_stop_words
 from cijie.errors import CijieError
 from cijie.native._core import ENGLISH_FUNCTION_WORDS
@@ -27,12 +28,21 @@ _FUNCTION_VERBS = frozenset(["是", "有", "没有", "沒有"])
 _ENGLISH_FUNCTION_WORDS = frozenset(ENGLISH_FUNCTION_WORDS.split())
 _LINK_OR_DATE = re.compile(r"://|\w@\w|\Awww\.|\A\d+[年月日号號点點时時分秒]\Z", re.IGNORECASE)
 
+_Key = str | tuple[str, str]
+
 
 class WordCount(NamedTuple):
     word: str
     count: int  # type: ignore[assignment]
     texts: int
     """How many texts hold it."""
+
+
+class EntityCount(NamedTuple):
+    name: str
+    type: str
+    count: int  # type: ignore[assignment]
+    texts: int
 
 
 class ContentWords:
@@ -56,7 +66,7 @@ class ContentWords:
             raise TypeError(f"expected a Segmenter, not {type(segmenter).__name__}")
         check_several(tags, "tags")
         self._segmenter = segmenter or Segmenter()
-        self._stop_words = frozenset(word.strip().casefold() for word in as_stop_words(stop_words))
+        self._stop_words = _folded(stop_words)
         self._keeps_listed, tagsets = tags is not None, self._segmenter.tagsets
         if tags is not None:
             self._listed = dict.fromkeys(tagsets, frozenset(tag.lower() for tag in tags))
@@ -90,24 +100,43 @@ def _says_something(word: str) -> bool:
     return any(map(str.isalpha, word)) and not is_function and not _LINK_OR_DATE.search(word)
 
 
-def count_words(
-    texts: Iterable[Iterable[str]], n: int | None, plot: str | os.PathLike[str] | None
-) -> list[WordCount]:
-    """From each text's words. Of equally common ones, that in more texts comes first."""
+def entities_to_count(
+    segmenter: Segmenter, types: Iterable[str] | None, stop_words: StopWords
+) -> Callable[[str], list[tuple[str, str]]]:
+    """From a text to the name and type of each."""
+    find, stopped = entity_finder(segmenter, types), _folded(stop_words)
+    return lambda text: [
+        (each.text, each.type)
+        for each in find(without_markup(text))
+        if each.text.casefold() not in stopped
+    ]
+
+
+def _folded(stop_words: StopWords) -> frozenset[str]:
+    return frozenset(word.strip().casefold() for word in as_stop_words(stop_words))
+
+
+def tally(
+    texts: Iterable[Iterable[_Key]], n: int | None, plot: str | os.PathLike[str] | None
+) -> list[tuple[Any, ...]]:
+    """The fields of a WordCount or an EntityCount, from each text's words or entities.
+
+    Of equally common ones, that in more texts comes first.
+    """
     if n is not None and operator.index(n) < 0:
         raise CijieError(f"the number of words cannot be {n}")
     if plot is not None:
         from cijie.analysis.plotting import Plot
 
         picture = Plot(Path(plot))  # What it lacks is reported before any text is read.
-    counts: Counter[str] = Counter()
-    holders: Counter[str] = Counter()
-    for words in texts:
-        own = Counter(words)
+    counts: Counter[_Key] = Counter()
+    holders: Counter[_Key] = Counter()
+    for keys in texts:
+        own = Counter(keys)
         counts.update(own)
         holders.update(own.keys())
-    rows = (WordCount(word, count, holders[word]) for word, count in counts.items())
-    found = sorted(rows, key=lambda row: (-row.count, -row.texts, row.word))[:n]
+    top = sorted(counts, key=lambda key: (-counts[key], -holders[key], key))[:n]
+    rows = [(*([key] if isinstance(key, str) else key), counts[key], holders[key]) for key in top]
     if plot is not None:
-        picture.draw([(row.word, row.count) for row in found], n)
-    return found
+        picture.draw(rows, n)
+    return rows

@@ -4,6 +4,7 @@ import re
 import warnings
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from cijie.errors import CijieError
 from cijie.extras import require
@@ -36,14 +37,16 @@ class Plot:
                 "`apt install fonts-noto-cjk` or `dnf install google-noto-sans-cjk-fonts`"
             )
 
-    def draw(self, counts: list[tuple[str, int]], n_wanted: int | None) -> None:
-        counts = counts[: min(n_wanted or _USUAL_BARS, _MAX_BARS)]
-        labels = [_label(word) for word, _ in counts]
+    def draw(self, rows: list[tuple[Any, ...]], n_wanted: int | None) -> None:
+        """Each row has the parts of its label, its count, and its number of texts."""
+        rows = rows[: min(n_wanted or _USUAL_BARS, _MAX_BARS)]
+        labels = [" ".join(map(_label, row[:-2])) for row in rows]
+        counts = [row[-2] for row in rows]
         text = "".join(labels)
         font = min(self._fonts, key=lambda font: (-_n_drawn(font, text), *_preference(font)))
         figure = Figure(figsize=(7, 0.8 + 0.3 * len(counts)), layout="constrained")
         axes = figure.subplots()
-        axes.bar_label(axes.barh(range(len(counts)), [count for _, count in counts]), padding=3)
+        axes.bar_label(axes.barh(range(len(counts)), counts), padding=3)
         properties = font_manager.FontProperties(fname=font, size=12)
         # Or a word with dollar signs would be read as a formula.
         axes.set_yticks(range(len(counts)), labels, fontproperties=properties, parse_math=False)
