@@ -10,7 +10,7 @@ import re
 import pytest
 from fastapi.responses import HTMLResponse
 from playwright.sync_api import expect, sync_playwright
-from samples import CHROMIUM, SENTENCE
+from samples import CHROMIUM, NAMED, NAMES, SENTENCE
 
 import cijie
 from cijie.cli.spreadsheets import as_text
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 expect.set_options(timeout=60_000)
 
 ODD = "魑罍餮杳氽旮佤嚟"
-VIEWS = ["Words", "Standards", "Search terms", "Keywords"]
+VIEWS = ["Words", "Standards", "Names", "Search terms", "Keywords"]
 
 
 @pytest.fixture(scope="module")
@@ -165,15 +165,34 @@ def test_each_view_gives_the_librarys_answer(page):
     ]
 
 
+def test_names_are_marked_with_their_types_in_words(page):
+    text = f"{NAMED}\n\n岚知遥岚知遥<b>"
+    found = cijie.Segmenter(words=NAMES).entities(text)
+    write(page, text, "\n".join(f"{name}\t{tag}" for name, tag in NAMES.items()))
+    show(page, "Names")
+    labels = {"PER": "Person", "LOC": "Place", "ORG": "Organisation"}
+    expect(page.locator("#result mark")).to_have_text([f"{e.text} {labels[e.type]}" for e in found])
+    expect(page.locator(".legend b")).to_have_text(["Person", "Place", "Organisation"])
+    shown = "\n\n".join(page.locator(".marked").all_text_contents())
+    assert re.sub(" (Person|Place|Organisation)", "", shown) == text
+    assert copied(page).split("\n") == [f"{e.text}/{e.type}" for e in found]
+    assert json.loads(downloaded(page, "JSON")) == [
+        {"name": e.text, "start": e.start, "end": e.end, "type": e.type} for e in found
+    ]
+    write(page, "。")
+    expect(page.get_by_role("status")).to_have_text("No name was found")
+    nothing_to_take(page)
+
+
 def test_a_query_shows_what_it_matches(page):
     write(page, "😀這個軟件漲了0.3元\n\n零件 WiFi", "軟件")
     show(page, "Search terms")
-    expect(page.locator(".searched .strong")).to_have_text(["WiFi"])
+    expect(page.locator(".marked .strong")).to_have_text(["WiFi"])
     expect(page.get_by_role("searchbox")).to_have_attribute("placeholder", "e.g. WiFi")
     page.get_by_role("searchbox").fill("软件 0.3 猫")
-    expect(page.locator(".searched .strong")).to_have_text(["軟件", "0.3"])
-    expect(page.locator(".searched .weak")).to_have_text(["件"])
-    expect(page.locator(".searched")).to_have_text(["😀這個軟件漲了0.3元", "零件 WiFi"])
+    expect(page.locator(".marked .strong")).to_have_text(["軟件", "0.3"])
+    expect(page.locator(".marked .weak")).to_have_text(["件"])
+    expect(page.locator(".marked")).to_have_text(["😀這個軟件漲了0.3元", "零件 WiFi"])
     expect(page.locator(".query-terms .strong")).to_have_text(["0.3", "软件"])
     expect(page.get_by_role("status")).to_have_text("The text has 6 of the query's 7 terms")
     page.get_by_label("Simplified and Traditional").select_option("keep")

@@ -4,6 +4,7 @@ import { occurring, readDictionary, reportOccurring } from "./dictionary.js";
 import { currentModel, forgetModels } from "./models.js";
 import { showBusy, showEmpty, showProblem, showResult } from "./output.js";
 import { currentSettings } from "./settings.js";
+import entities from "./views/entities.js";
 import keywords from "./views/keywords.js";
 import standards from "./views/standards.js";
 import terms from "./views/terms.js";
@@ -11,7 +12,7 @@ import words from "./views/words.js";
 
 // A view names the `routes` that it needs, and has `ask(post, settings)`. That gives a
 // result: `count`, `summary`, `draw(area, width)`, `asText()` and `asRecords()`.
-const VIEWS = { words, standards, terms, keywords };
+const VIEWS = { words, standards, entities, terms, keywords };
 // Past this, merely parsing an answer would hold up typing.
 const MAX_CHARACTERS = 100_000;
 let controller = new AbortController();

@@ -45,6 +45,7 @@ export default {
 
     words: "Words",
     standards: "Standards",
+    entities: "Names",
     terms: "Search terms",
     keywords: "Keywords",
     tags: "Tags",
@@ -57,6 +58,8 @@ export default {
     atMost: "At most",
     nWords: ["1 word", "{0} words"],
     nDisputes: ["The standards differ in 1 place", "The standards differ in {0} places"],
+    nEntities: ["1 name", "{0} names"],
+    noEntities: "No name was found",
     nFound: "The text has {1} of the query's {0} terms",
     noTerms: "The text has nothing to search for",
     nKeywords: ["1 keyword", "{0} keywords"],
@@ -65,6 +68,9 @@ export default {
     disputed: "Boxed",
     disputeMeaning: "the standards disagree here",
     standardsKey: "What the standards are",
+    entitiesKey: "If a name is missed",
+    entitiesMeaning:
+      "Add it to the dictionary above, with the tag nr for a person, ns for a place or nt for an organisation, as in 星桥科技 nt. Another model or standard would find the same names.",
     termsKey: "How search works",
     termsMeaning:
       "A search engine breaks both text and query into terms, and ranks texts by the terms that they share. Terms are words, single characters and some pairs of neighbouring characters. A pair need not be a word: it finds the text even where the query is cut differently. Capitals, full-width letters and punctuation make no difference.",
@@ -155,6 +161,16 @@ export default {
       "it seems to end in a note. Delete that, or if it is a tag, put a count before it. If the whole line is the entry, choose the format “Whole lines”.",
     deleted: "the count 0 deletes a word, as in jieba. To keep the word, delete the 0.",
     empty: "it has no entries, or only headings and notes. Write one word a line.",
+  },
+  entityTypes: {
+    PER: "Person",
+    LOC: "Place",
+    ORG: "Organisation",
+  },
+  entityMeanings: {
+    PER: "someone's name, real or invented",
+    LOC: "a country, city, road, river or building",
+    ORG: "a company, school, team or public body",
   },
   tagsets: {
     pku: "PKU, as in jieba",

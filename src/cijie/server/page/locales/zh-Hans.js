@@ -45,6 +45,7 @@ export default {
 
     words: "分词",
     standards: "标准对比",
+    entities: "命名实体",
     terms: "搜索词项",
     keywords: "关键词",
     tags: "词性",
@@ -57,6 +58,8 @@ export default {
     atMost: "最多",
     nWords: "{0} 个词",
     nDisputes: "各标准有 {0} 处分歧",
+    nEntities: "{0} 个实体",
+    noEntities: "没有找到实体",
     nFound: "查询有 {0} 个词项，命中 {1} 个",
     noTerms: "文本中没有可搜索的内容",
     nKeywords: "{0} 个关键词",
@@ -65,6 +68,9 @@ export default {
     disputed: "方框",
     disputeMeaning: "各标准在此处切法不同",
     standardsKey: "各标准的说明",
+    entitiesKey: "有实体没有标出怎么办",
+    entitiesMeaning:
+      "把它加入上方的自定义词典，并标上词性：人名用 nr，地名用 ns，机构名用 nt，例如“星桥科技 nt”。更换模型或分词标准不会改变结果。",
     termsKey: "搜索的原理",
     termsMeaning:
       "搜索引擎把文本和查询都拆成词项，再按两者共有的词项排序。词项包括词、单字和部分相邻的两字组合。两字组合不一定是词：有了它，查询和文本切法不同也能搜到。大小写、全半角和标点不影响匹配。",
@@ -152,6 +158,16 @@ export default {
       "行尾像是注释，请删掉；如果是词性，请在它前面加上词频。如果整行就是词条，请把“格式”设为“整行为词条”。",
     deleted: "与 jieba 一样，词频 0 表示删除这个词。要保留它，请删掉 0。",
     empty: "没有词条，或只有标题和注释。请每行写一个词。",
+  },
+  entityTypes: {
+    PER: "人名",
+    LOC: "地名",
+    ORG: "机构",
+  },
+  entityMeanings: {
+    PER: "真实或虚构人物的名字",
+    LOC: "国家、城市、道路、山川或建筑",
+    ORG: "公司、学校、团队或政府部门",
   },
   tagsets: {
     pku: "北大词性",

@@ -45,6 +45,7 @@ export default {
 
     words: "分詞",
     standards: "標準比較",
+    entities: "命名實體",
     terms: "搜尋詞項",
     keywords: "關鍵詞",
     tags: "詞性",
@@ -57,6 +58,8 @@ export default {
     atMost: "最多",
     nWords: "{0} 個詞",
     nDisputes: "各標準有 {0} 處分歧",
+    nEntities: "{0} 個實體",
+    noEntities: "沒有找到實體",
     nFound: "查詢有 {0} 個詞項，命中 {1} 個",
     noTerms: "文字中沒有可搜尋的內容",
     nKeywords: "{0} 個關鍵詞",
@@ -65,6 +68,9 @@ export default {
     disputed: "方框",
     disputeMeaning: "各標準在此處切法不同",
     standardsKey: "各標準的說明",
+    entitiesKey: "有實體沒有標出怎麼辦",
+    entitiesMeaning:
+      "把它加入上方的自訂詞典，並標上詞性：人名用 nr，地名用 ns，機構名用 nt，例如「星橋科技 nt」。更換模型或分詞標準不會改變結果。",
     termsKey: "搜尋的原理",
     termsMeaning:
       "搜尋引擎把文字和查詢都拆成詞項，再按兩者共有的詞項排序。詞項包括詞、單字和部分相鄰的兩字組合。兩字組合不一定是詞：有了它，查詢和文字切法不同也能搜到。大小寫、全半形和標點不影響比對。",
@@ -152,6 +158,16 @@ export default {
       "行尾像是註解，請刪掉；如果是詞性，請在它前面加上詞頻。如果整行就是詞條，請把「格式」設為「整行為詞條」。",
     deleted: "與 jieba 一樣，詞頻 0 表示刪除這個詞。要保留它，請刪掉 0。",
     empty: "沒有詞條，或只有標題和註解。請每行寫一個詞。",
+  },
+  entityTypes: {
+    PER: "人名",
+    LOC: "地名",
+    ORG: "機構",
+  },
+  entityMeanings: {
+    PER: "真實或虛構人物的名字",
+    LOC: "國家、城市、道路、山川或建築",
+    ORG: "公司、學校、團隊或政府部門",
   },
   tagsets: {
     pku: "北大詞性",

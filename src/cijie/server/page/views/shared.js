@@ -1,8 +1,10 @@
-// What the views have in common: paragraphs, doubt and legends.
+// What the views have in common: paragraphs, marks, doubt and legends.
 import { add } from "../dom.js";
-import { say } from "../language.js";
+import { say, textLanguage } from "../language.js";
 
 const DOUBTFUL_BELOW = 0.8;
+// Unmarked text of this length costs about as much to draw as one cell.
+const CELL_CHARACTERS = 8;
 
 export const isDoubtful = (token) => token.confidence < DOUBTFUL_BELOW;
 
@@ -20,6 +22,24 @@ export function byLine(text, tokens) {
 
 export function joinLines(lines, separator, write = (token) => token.text) {
   return lines.map((tokens) => tokens.map(write).join(separator)).join("\n");
+}
+
+/** The text, with a mark on each run of characters that have the same true value in `marks`. */
+export function* drawMarked(area, characters, marks, finishMark) {
+  let paragraph = null;
+  for (let start = 0, end = 1; start < characters.length; start = end++) {
+    if (characters[start] === "\n") {
+      paragraph = null;
+      continue;
+    }
+    const goesOn = () => end < characters.length && marks[end] === marks[start] && characters[end] !== "\n";
+    while (goesOn() && (marks[start] || end - start < CELL_CHARACTERS)) end++;
+    paragraph ??= add(area, "p", { className: "paragraph marked", lang: textLanguage() });
+    const textContent = characters.slice(start, end).join("");
+    if (marks[start]) finishMark(add(paragraph, "mark", { textContent }), marks[start]);
+    else paragraph.append(textContent);
+    yield 1;
+  }
 }
 
 /** Each item is a sample's class, its text, and what it means. */

@@ -2,13 +2,11 @@
 import { add, byId } from "../dom.js";
 import { separatorFor } from "../exporting.js";
 import { say, textLanguage } from "../language.js";
-import { byLine, drawLegend, joinLines } from "./shared.js";
+import { byLine, drawLegend, drawMarked, joinLines } from "./shared.js";
 
 // How strongly a character matches, as the class of its mark.
 const MARKS = [null, "weak", "strong"];
 const MAX_SUGGESTED_CHARACTERS = 6;
-// Unmarked text of this length costs about as much to draw as one cell.
-const CELL_CHARACTERS = 8;
 
 const lengthOf = ({ start, end }) => end - start;
 const strengthOf = (term) => (lengthOf(term) > 1 ? 2 : 1);
@@ -58,25 +56,12 @@ function drawQuery(area, characters, terms, found) {
   }
 }
 
-function* drawMatches(area, characters, matches) {
+function drawMatches(area, characters, matches) {
   const strengths = new Uint8Array(characters.length);
   for (const term of matches) {
     for (let at = term.start; at < term.end; at++) strengths[at] = Math.max(strengths[at], strengthOf(term));
   }
-  let paragraph = null;
-  for (let start = 0, end = 1; start < characters.length; start = end++) {
-    if (characters[start] === "\n") {
-      paragraph = null;
-      continue;
-    }
-    const goesOn = () => strengths[end] === strengths[start] && characters[end] !== "\n";
-    while (goesOn() && (strengths[start] || end - start < CELL_CHARACTERS)) end++;
-    paragraph ??= add(area, "p", { className: "paragraph searched", lang: textLanguage() });
-    const [className, textContent] = [MARKS[strengths[start]], sourceOf(characters, { start, end })];
-    if (className) add(paragraph, "mark", { className, textContent });
-    else paragraph.append(textContent);
-    yield 1;
-  }
+  return drawMarked(area, characters, strengths, (mark, strength) => (mark.className = MARKS[strength]));
 }
 
 export default { routes: () => ["terms"], ask };
