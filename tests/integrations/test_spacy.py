@@ -4,7 +4,7 @@ import shutil
 import pytest
 import spacy
 from hypothesis import given
-from samples import SENTENCE, texts
+from samples import NAMED, NAMES, OWN_NAMED, SENTENCE, STORED_ENTITIES, texts
 from spacy.training import Example
 
 import cijie
@@ -62,3 +62,45 @@ def test_tags_are_set_on_request_and_saved(tmp_path):
     doc = pickle.loads(pickle.dumps(spacy.load(tmp_path / "saved")))(f"{SENTENCE}\n")
     assert [token.tag_ for token in doc] == [*(token.tag for token in cijie.tag(SENTENCE)), "_SP"]
     assert [token.pos_ for token in doc[:-1]] == [t.tag for t in cijie.tag(SENTENCE, tagset="upos")]
+
+
+def ents(doc):
+    return [cijie.Entity(e.text, e.start_char, e.end_char, e.label_) for e in doc.ents]
+
+
+@pytest.fixture(scope="module")
+def naming():
+    nlp = blank(entities=True, tags=True)
+    nlp.tokenizer.segmenter.add_words(NAMES)
+    return nlp
+
+
+@given(texts.map(lambda text: text.encode(errors="ignore").decode()))
+def test_ents_are_the_segmenters_entities(naming, text):
+    doc = naming(text := f"{text}{NAMED}{text}")
+    assert doc.text == text
+    assert ents(doc) == naming.tokenizer.segmenter.entities(text)
+
+
+def test_ents_are_set_only_on_request(nlp):
+    assert not nlp(NAMED).has_annotation("ENT_IOB")
+
+
+def test_a_word_is_split_where_an_entity_ends_inside_it(naming):
+    segmenter = naming.tokenizer.segmenter
+    # Many a word holds a name, and it takes only one for this test.
+    text = "驻华大使说，访美的北京人和赴日的上海话老师都爱吃川菜，中美关系和京津冀也是话题。"
+    edges = {at for e in segmenter.entities(text) for at in (e.start, e.end)}
+    cuts = {token.start for token in segmenter.tokenize(text)}
+    assert edges - cuts
+    doc = naming(text)
+    assert {token.idx for token in doc} == cuts | edges
+    assert [token.tag_ for token in doc] == segmenter.tag_words(token.text for token in doc)
+
+
+def test_a_saved_pipeline_holds_its_own_entity_model(tmp_path):
+    folder = shutil.copytree(STORED_ENTITIES, tmp_path / "entities")
+    blank(entities=str(folder)).to_disk(tmp_path / "saved")
+    shutil.rmtree(folder)
+    doc = pickle.loads(pickle.dumps(spacy.load(tmp_path / "saved")))(OWN_NAMED)
+    assert ents(doc) == cijie.Segmenter(entities=STORED_ENTITIES).entities(OWN_NAMED) != []

@@ -1,10 +1,10 @@
 import shutil
 
 import pytest
-from samples import ARTICLE, SENTENCE
+from samples import ARTICLE, NAMED, NAMES, OWN_NAMED, SENTENCE, STORED_ENTITIES
 
 import cijie
-from cijie.integrations.spark import cut, keywords, tag, terms
+from cijie.integrations.spark import cut, entities, keywords, tag, terms
 
 pytestmark = pytest.mark.skipif(not shutil.which("java"), reason="needs Java")
 
@@ -45,6 +45,20 @@ def test_tags_and_keywords(spark):
     assert (found[1], empty) == (cijie.keywords(ARTICLE, 3), (None, None))
 
 
+def test_entities(spark, tmp_path):
+    folder = shutil.copytree(STORED_ENTITIES, tmp_path / "entities")
+    usual, own = cijie.Segmenter(words=NAMES), cijie.Segmenter(entities=folder)
+    text = NAMED + OWN_NAMED
+    people = [e for e in usual.entities(text) if e.type == "PER"]
+    expected = [usual.entities(text), people, own.entities(text)]
+    columns = entities("text", usual), entities("text", usual, types=["PER"]), entities("text", own)
+    shutil.rmtree(folder)
+    frame = spark.createDataFrame([(text,), (None,)], "text string")
+    found, empty = frame.select(*columns).collect()
+    assert [[cijie.Entity(*row) for row in rows] for rows in found] == expected
+    assert empty == (None, None, None)
+
+
 def test_a_worker_loads_once(spark):
     def count_loads(batches):
         from cijie.integrations.spark import _load_once
@@ -56,7 +70,7 @@ def test_a_worker_loads_once(spark):
     words = frame.select(cut("text"))
     assert words.collect() == [(None,)] * 8
     words.collect()
-    # At most the three Segmenters above, and this one.
+    # At most the five Segmenters above, and this one.
     assert max(
         row.loads for row in frame.mapInPandas(count_loads, "loads long").collect()
-    ) in range(1, 5)
+    ) in range(1, 7)

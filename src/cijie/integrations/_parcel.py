@@ -1,4 +1,4 @@
-"""A Segmenter as bytes that open on another machine: a zip of its settings and its own model."""
+"""A Segmenter as bytes that open on another machine: a zip of its settings and its own models."""
 
 import io
 import json
@@ -8,14 +8,18 @@ from pathlib import Path
 
 from cijie import ModelError, Segmenter, bundled_models
 from cijie.models.bundled_models import ALL_MODELS
-from cijie.models.companions import KEYWORDS, TAGGER
+from cijie.models.companions import ENTITIES, KEYWORDS, TAGGER
 from cijie.models.store import CONFIG_FILE, WEIGHTS_FILE
 
 _VERSION = 1
 _SETTINGS_FILE = "segmenter.json"
 _MODEL_FILES = CONFIG_FILE, WEIGHTS_FILE
-_FILES = [f"{part}{name}" for part in ("", f"{TAGGER}/", f"{KEYWORDS}/") for name in _MODEL_FILES]
-_OWN_TAGGER = f"./{TAGGER}"
+_FILES = [
+    *_MODEL_FILES,
+    *(f"{part}/{name}" for part in (TAGGER, KEYWORDS, ENTITIES) for name in _MODEL_FILES),
+]
+_NAMED_PARTS = TAGGER, ENTITIES
+"""The settings that may name a folder. In the parcel, each is a sub-folder of its own name."""
 
 
 def pack(segmenter: Segmenter) -> bytes:
@@ -25,9 +29,10 @@ def pack(segmenter: Segmenter) -> bytes:
     if settings["model"] not in bundled_models():
         folder, settings["model"] = Path(settings["model"]), None
         files = {name: (folder / name).read_bytes() for name in _FILES if (folder / name).exists()}
-    if settings["tagger"] not in (None, *ALL_MODELS):
-        folder, settings["tagger"] = Path(settings["tagger"]), _OWN_TAGGER
-        files |= {f"{TAGGER}/{name}": (folder / name).read_bytes() for name in _MODEL_FILES}
+    for part in _NAMED_PARTS:
+        if settings[part] not in (None, *ALL_MODELS):
+            folder, settings[part] = Path(settings[part]), f"./{part}"
+            files |= {f"{part}/{name}": (folder / name).read_bytes() for name in _MODEL_FILES}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         archive.writestr(
@@ -55,8 +60,9 @@ def unpack(parcel: bytes, folder: str) -> Segmenter:
     for name, data in files.items():
         Path(folder, name).parent.mkdir(exist_ok=True)
         Path(folder, name).write_bytes(data)
-    if settings.get("tagger") == _OWN_TAGGER:
-        settings["tagger"] = Path(folder, TAGGER)
+    for part in _NAMED_PARTS:
+        if settings.get(part) == f"./{part}":
+            settings[part] = Path(folder, part)
     segmenter = object.__new__(Segmenter)
     segmenter.__setstate__(settings | {"model": settings["model"] or folder})
     return segmenter

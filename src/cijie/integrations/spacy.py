@@ -5,10 +5,11 @@ import os
 import shutil
 import tempfile
 import weakref
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from cijie import Segmenter, Token
 from cijie.extras import require
@@ -20,7 +21,7 @@ require("spacy", "spacy")
 
 from spacy.language import Language
 from spacy.scorer import Scorer
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 
@@ -30,10 +31,17 @@ __all__ = ["Tokenizer"]
 class Tokenizer:
     """Makes a Doc whose text is the input. Saving it stores its words and a user's own model."""
 
-    def __init__(self, vocab: Vocab, *, tags: bool = False, **settings: Any) -> None:
-        """With `tags`, it sets each token's `tag_` and `pos_`."""
-        self.vocab, self.tags = vocab, tags
+    def __init__(
+        self, vocab: Vocab, *, tags: bool = False, entities: bool | str = False, **settings: Any
+    ) -> None:
+        """With `tags`, it sets each token's `tag_` and `pos_`.
+
+        With `entities`, which may be the folder of an entity model, it sets `doc.ents`.
+        """
+        self.vocab, self.tags, self.entities = vocab, tags, bool(entities)
         self._settings = settings
+        if not isinstance(entities, bool):
+            settings["entities"] = entities
 
     @functools.cached_property
     def segmenter(self) -> Segmenter:
@@ -57,10 +65,12 @@ class Tokenizer:
         return Scorer.score_tokenization(examples)
 
     def _doc(self, text: str, tokens: list[Token]) -> Doc:
+        entities = self.segmenter.entities(text) if self.entities else []
+        spans = _split(tokens, sorted({at for e in entities for at in (e.start, e.end)}))
         words: list[str] = []
         spaces: list[bool] = []
         at = 0
-        for start, end in [*((t.start, t.end) for t in tokens), (len(text),) * 2]:
+        for start, end in [*spans, (len(text),) * 2]:
             # As spaCy has it, one space trails a word and further whitespace is a token.
             if words and text.startswith(" ", at, start):
                 spaces[-1], at = True, at + 1
@@ -70,12 +80,17 @@ class Tokenizer:
             at = end
         doc = Doc(self.vocab, words=words, spaces=spaces)
         if self.tags:
-            self._set_tags(doc, text)
+            self._set_tags(doc, text, spans)
+        if self.entities:
+            doc.set_ents([cast(Span, doc.char_span(e.start, e.end, e.type)) for e in entities])
         return doc
 
-    def _set_tags(self, doc: Doc, text: str) -> None:
+    def _set_tags(self, doc: Doc, text: str, spans: list[tuple[int, int]]) -> None:
         def tags_in(tagset: str | None) -> dict[int, str]:
-            return {token.start: token.tag for token in self.segmenter.tag(text, tagset)}
+            tags = [token.tag for token in self.segmenter.tag(text, tagset)]
+            if len(tags) < len(spans):  # An entity has split a word.
+                tags = self.segmenter.tag_words([text[a:b] for a, b in spans], tagset)
+            return {start: tag for (start, _), tag in zip(spans, tags, strict=True)}
 
         fine = tags_in(None)
         universal = tags_in("upos") if "upos" in self.segmenter.tagsets else None
@@ -101,10 +116,20 @@ class Tokenizer:
         return self.from_bytes(Path(path).read_bytes())
 
     def __reduce__(self) -> tuple[object, ...]:
-        return functools.partial(Tokenizer, tags=self.tags), (self.vocab,), self.to_bytes()
+        make = functools.partial(Tokenizer, tags=self.tags, entities=self.entities)
+        return make, (self.vocab,), self.to_bytes()
 
     def __setstate__(self, data: bytes) -> None:
         self.from_bytes(data)
+
+
+def _split(tokens: list[Token], edges: list[int]) -> list[tuple[int, int]]:
+    """The tokens' spans, also cut at these offsets, since spaCy's entities are whole tokens."""
+    spans: list[tuple[int, int]] = []
+    for token in tokens:
+        inside = edges[bisect_right(edges, token.start) : bisect_left(edges, token.end)]
+        spans += pairwise([token.start, *inside, token.end])
+    return spans
 
 
 def _remove(folder: str, owner: int) -> None:
@@ -120,9 +145,16 @@ def create_tokenizer(
     patterns: list[str] | None = None,
     tags: bool = False,
     tagger: str | None = None,
+    entities: bool | str = False,
 ) -> Callable[[Language], Tokenizer]:
-    """The settings are those of `Segmenter`. `tags` sets each token's `tag_` and `pos_`."""
+    """The settings are those of `Segmenter`, and `tags` and `entities` as for `Tokenizer`."""
     own = {"words": words or (), "soft_words": soft_words or (), "patterns": patterns or ()}
     return lambda nlp: Tokenizer(
-        nlp.vocab, tags=tags, model=model, criterion=criterion, tagger=tagger, **own
+        nlp.vocab,
+        tags=tags,
+        entities=entities,
+        model=model,
+        criterion=criterion,
+        tagger=tagger,
+        **own,
     )

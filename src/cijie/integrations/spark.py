@@ -2,13 +2,14 @@
 
 import functools
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from cijie import Segmenter
 from cijie.dictionaries.reading import Idf, StopWords, as_idf, as_stop_words
 from cijie.extras import require
 from cijie.integrations._parcel import pack, unpack
 from cijie.outputs import OUTPUTS, TEXT, Output, as_record
+from cijie.text.several import check_several
 
 require("spark", "pyspark", "pandas", "pyarrow")
 
@@ -16,7 +17,7 @@ import pandas as pd
 from pyspark.sql import Column
 from pyspark.sql.pandas.functions import pandas_udf
 
-__all__ = ["cut", "keywords", "tag", "terms"]
+__all__ = ["cut", "entities", "keywords", "tag", "terms"]
 
 _TYPES = {str: "string", int: "int", float: "double"}
 
@@ -38,6 +39,15 @@ def tag(
 ) -> Column:
     """The words of a string column, as structs of `text`, `start`, `end` and `tag`."""
     return _apply(OUTPUTS["tags"], "cijie_tag", column, segmenter, tagset=tagset)
+
+
+def entities(
+    column: Column | str, segmenter: Segmenter | None = None, *, types: Iterable[str] | None = None
+) -> Column:
+    """The entities of a string column, as structs of `text`, `start`, `end` and `type`."""
+    check_several(types, "types")
+    types = None if types is None else list(types)
+    return _apply(OUTPUTS["entities"], "cijie_entities", column, segmenter, types=types)
 
 
 def keywords(
