@@ -115,5 +115,5 @@ TARGET INLINE void convolve(const int8_t *weights, const int16_t *bias, int widt
 
 #include "net_blocks.h"
 
-const Path AVX2_PATH = {"AVX2", pack, BYTES_PER_WEIGHT, convolve_any, score};
+const Path AVX2_PATH = {"AVX2", pack, BYTES_PER_WEIGHT, convolve_any, score, score_characters};
 #endif

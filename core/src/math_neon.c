@@ -41,5 +41,5 @@ INLINE void convolve(const int8_t *weights, const int16_t *bias, int width, cons
 
 #include "net_blocks.h"
 
-const Path NEON_PATH = {"NEON", pack_by_fours, BYTES_PER_WEIGHT, convolve_any, score};
+const Path NEON_PATH = {"NEON", pack_by_fours, BYTES_PER_WEIGHT, convolve_any, score, score_characters};
 #endif

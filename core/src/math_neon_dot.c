@@ -53,5 +53,5 @@ TARGET INLINE void convolve(const int8_t *weights, const int16_t *bias, int widt
 
 #include "net_blocks.h"
 
-const Path NEON_DOT_PATH = {"NEON dot product", pack_by_fours, BYTES_PER_WEIGHT, convolve_any, score};
+const Path NEON_DOT_PATH = {"NEON dot product", pack_by_fours, BYTES_PER_WEIGHT, convolve_any, score, score_characters};
 #endif

@@ -56,4 +56,4 @@ INLINE void project(const int8_t *weights, int width, const uint8_t *in, int n_g
 
 #include "net_blocks.h"
 
-const Path PORTABLE_PATH = {"portable", pack, BYTES_PER_WEIGHT, convolve_any, score};
+const Path PORTABLE_PATH = {"portable", pack, BYTES_PER_WEIGHT, convolve_any, score, score_characters};

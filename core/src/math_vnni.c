@@ -40,5 +40,5 @@ TARGET INLINE void convolve(const int8_t *weights, const int16_t *bias, int widt
 
 #include "net_blocks.h"
 
-const Path VNNI_PATH = {"AVX-512 VNNI", pack_by_fours, BYTES_PER_WEIGHT, convolve_any, score};
+const Path VNNI_PATH = {"AVX-512 VNNI", pack_by_fours, BYTES_PER_WEIGHT, convolve_any, score, score_characters};
 #endif

@@ -74,5 +74,5 @@ INLINE void project(const int8_t *weights, int width, const uint8_t *in, int n_g
 
 #include "net_blocks.h"
 
-const Path WASM_PATH = {"WebAssembly SIMD", pack, BYTES_PER_WEIGHT, convolve_any, score};
+const Path WASM_PATH = {"WebAssembly SIMD", pack, BYTES_PER_WEIGHT, convolve_any, score, score_characters};
 #endif

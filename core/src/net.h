@@ -39,7 +39,9 @@ typedef struct {
     int head_bias;
 } Net;
 
-/* The net on one set of instructions. Each math_*.c defines one, and all give the same bits. */
+struct Recognizer;
+
+/* The nets on one set of instructions. Each math_*.c defines one, and all give the same bits. */
 typedef struct {
     const char *name;
     /* Reorders one layer's weights for `score`, into so many bytes each. */
@@ -51,6 +53,9 @@ typedef struct {
     /* Scores the gaps before the units from `first` up to `last`, where they hold 0. */
     void (*score)(const Net *net, const Units *units, Index first, Index last, void *scratch,
                   int16_t *gaps);
+    /* Gives each of so many characters a score for each type and place. */
+    void (*score_characters)(const struct Recognizer *recognizer, const uint32_t *points, int n, uint8_t *scratch,
+                             int32_t *scores);
 } Path;
 
 /* A `pack` for vectors of 16 channels by 4 inputs. */

@@ -145,3 +145,5 @@ TARGET static void convolve_any(const int8_t *packed, const int16_t *bias, int w
                                 const uint8_t *in, int n, uint8_t *out) {
     convolve(packed, bias, width & ~15, in, n, out);
 }
+
+#include "recognizer_blocks.h"

@@ -57,19 +57,7 @@ static void drop_open(Search *search) {
     for (int type = 0; type < search->recognizer->n_types; type++) search->open[type].lead = IMPOSSIBLE;
 }
 
-INLINE void score_places(const Recognizer *recognizer, int type, const int16_t *vector, int32_t *scores) {
-    const int width = recognizer->width & ~15;
-    const int16_t *weights = recognizer->head_weights + type * N_PLACES * width;
-    int32_t a = 0, b = 0, c = 0, d = 0;
-    for (int i = 0; i < width; i++) {
-        a += vector[i] * weights[i], b += vector[i] * weights[width + i];
-        c += vector[i] * weights[2 * width + i], d += vector[i] * weights[3 * width + i];
-    }
-    const int32_t sums[N_PLACES] = {a, b, c, d};
-    for (int i = 0; i < N_PLACES; i++) scores[i] = sums[i] + recognizer->head_biases[type * N_PLACES + i];
-}
-
-static int step(Search *search, int32_t at, const uint8_t *bytes) {
+static int step(Search *search, int32_t at, const int32_t *scores) {
     const Recognizer *recognizer = search->recognizer;
     while (at >= search->given.span.end) find_given(search);
     if (at >= search->given.span.start) {
@@ -80,13 +68,9 @@ static int step(Search *search, int32_t at, const uint8_t *bytes) {
     const int is_space = kind_of(search->cut->text.points[at]) == 's';
     const int can_start = !is_space && search->cut->gaps[at] != JOIN;
     const int can_end = !is_space && search->cut->gaps[at + 1] != JOIN;
-    int16_t vector[ENTITY_MAX_WIDTH];
-    for (int i = 0; i < (recognizer->width & ~15); i++) vector[i] = bytes[i];
     int64_t gain = 0;
     Entity best = {0};
-    for (int type = 0; type < recognizer->n_types; type++) {
-        int32_t scores[N_PLACES];
-        score_places(recognizer, type, vector, scores);
+    for (int type = 0; type < recognizer->n_types; type++, scores += N_PLACES) {
         Open *open = search->open + type;
         if (can_end && open->lead + scores[ENDS] > gain)
             gain = open->lead + scores[ENDS], best = (Entity){{open->start, at + 1}, type, open->previous};
@@ -100,7 +84,7 @@ static int step(Search *search, int32_t at, const uint8_t *bytes) {
     return gain ? keep(search, best) : 0;
 }
 
-static int search_line(Search *search, Index start, Index end, uint8_t *scratch) {
+static int search_line(Search *search, Index start, Index end, uint8_t *scratch, int32_t *scores) {
     const Recognizer *recognizer = search->recognizer;
     const uint32_t *points = search->cut->text.points;
     while (start < end && kind_of(points[start]) == 's') start++;
@@ -110,9 +94,9 @@ static int search_line(Search *search, Index start, Index end, uint8_t *scratch)
         const Index block_end = block + LESSER(BLOCK_CHARACTERS, end - block);
         const Index first = GREATER(block - recognizer->reach, start);
         const Index n = block_end - first + LESSER(recognizer->reach, end - block_end);
-        read_characters(recognizer, points + first, (int)n, scratch);
+        recognizer->blank.path->score_characters(recognizer, points + first, (int)n, scratch, scores);
         for (Index at = block; at < block_end; at++)
-            if (step(search, (int32_t)at, scratch + (at - first) * recognizer->width)) return -1;
+            if (step(search, (int32_t)at, scores + (at - first) * recognizer->n_types * N_PLACES)) return -1;
     }
     return 0;
 }
@@ -130,13 +114,16 @@ static Index follow_path(Entity *found, int32_t last) {
 int find_entities(const Recognizer *recognizer, Cut *cut) {
     const Text text = cut->text;
     Search search = {recognizer, cut, .last = -1};
-    void *scratch = malloc(recognizer_scratch_bytes(recognizer, text.length) + 64);
-    int status = scratch ? 0 : -1;
+    const size_t n_rows = n_rows_for(LESSER(text.length, MAX_READ));
+    void *scratch = malloc(3 * n_rows * (size_t)recognizer->width + 64);
+    int32_t *scores = malloc(n_rows * (size_t)recognizer->n_types * N_PLACES * sizeof *scores);
+    int status = scratch && scores ? 0 : -1;
     for (Index start = 0, end = 0; !status && start < text.length; start = ++end) {
         while (end < text.length && text.points[end] != '\n' && text.points[end] != '\r') end++;
-        status = search_line(&search, start, end, aligned(scratch));
+        status = search_line(&search, start, end, aligned(scratch), scores);
     }
     free(scratch);
+    free(scores);
     cut->result = search.found;
     cut->n_results = follow_path(search.found, search.last);
     cut->tokens = (Spans){0};

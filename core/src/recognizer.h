@@ -6,7 +6,7 @@
 /* What a character can be in an entity. Each type has a score for each, against lying outside. */
 enum { BEGINS, GOES_ON, ENDS, IS_WHOLE, N_PLACES };
 
-typedef struct {
+typedef struct Recognizer {
     /* The vocabulary and the path, with no net. A cut with it has only what rules and entries decide. */
     Model blank;
     int width, n_layers, n_types, class_size;
@@ -25,12 +25,11 @@ typedef struct {
 Fault prepare_recognizer(Recognizer *recognizer, const Stored *stored, const Path *path);
 void free_recognizer(Recognizer *recognizer);
 
-/* recognizer_net.c. Gives each of so many characters a vector, at the start of the scratch. */
-size_t recognizer_scratch_bytes(const Recognizer *recognizer, Index n);
-void read_characters(const Recognizer *recognizer, const uint32_t *points, int n, uint8_t *scratch);
-
 enum { BLOCK_CHARACTERS = 512 };
 enum { MAX_READ = BLOCK_CHARACTERS + 2 * (ENTITY_MAX_LAYERS * ENTITY_MAX_DILATION + ENTITY_MAX_WORD) };
+
+/* The net's scratch has three parts of so many rows. The sums take up the last two. */
+INLINE size_t n_rows_for(Index n) { return (size_t)n + ENTITY_MAX_DILATION + 2 * ROW_SLACK; }
 
 typedef struct {
     Span span;
