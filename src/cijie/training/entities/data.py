@@ -71,9 +71,10 @@ def read_entity_data(recipe: EntityRecipe, sources: Sources) -> EntityData:
 
 
 def _part(part: str, lists: Callable[[str, str], list[WordList]]) -> WordList:
-    """A part of a name is 'text' in quotes, a list's FILE, or FILE#TAG for its words with a tag."""
+    """A part of a name is 'one|other' in quotes, a list's FILE, or FILE#TAG for a tag's words."""
     if part.startswith("'"):
-        return WordList([part.strip("'")], [0], [""])
+        words = part.strip("'").split("|")
+        return WordList(words, [0] * len(words), [""] * len(words))
     file, _, tag = part.partition("#")
     every = (row for own in lists("names", file) for row in zip(*own, strict=True))
     if not (rows := [row for row in every if row[2].startswith(tag)]):

@@ -11,10 +11,9 @@ from torch.nn import functional
 
 from cijie.models.entities.weights import PLACES
 from cijie.models.window.weights import ACTIVATION_SCALE, MAX_ACTIVATION, N_ROLES, WEIGHT_SCALE
+from cijie.training.entities.crf import NO_TAG, path_loss
 
 Arrays = dict[str, NDArray[Any]]
-NO_TAG = -100
-"""The tag of the padding between lines."""
 _CAP = MAX_ACTIVATION / ACTIVATION_SCALE
 _SUM_SCALE = ACTIVATION_SCALE * WEIGHT_SCALE
 _LOSS_CHARACTERS = 1000
@@ -57,7 +56,7 @@ class EntityNet(nn.Module):
         self.biases = nn.Parameter(torch.zeros(shape[:2]))
         # Two scores for the words' ends, and then each tag's lead over the tag for no entity.
         self.head = nn.Parameter(0.02 * torch.randn(2 + n_types * len(PLACES), width))
-        self.head_biases = nn.Parameter(torch.tensor([0, 0, *[-4.0] * (len(self.head) - 2)]))
+        self.head_biases = nn.Parameter(torch.tensor([0, 0, *[-2.0] * (len(self.head) - 2)]))
 
     def character_rows(self, ids: Tensor | slice) -> Tensor:
         return self.characters[ids] + self.features[ids] @ self.prior + self.offset
@@ -66,20 +65,19 @@ class EntityNet(nn.Module):
         batch = Batch(*parts)
         scores = self.scores(batch).float()
         is_text = batch.tags != NO_TAG
-        tags = functional.pad(scores[:, 2:], (1, 0))
-        loss = functional.cross_entropy(tags, batch.tags, ignore_index=NO_TAG, reduction="sum")
+        loss = path_loss(scores[:, 2:], batch.tags)
         cut_loss = functional.binary_cross_entropy_with_logits(
             scores[:, :2], batch.cuts, is_text[:, None].float(), reduction="sum"
         )
         return (loss + self.cut_weight * cut_loss) / _LOSS_CHARACTERS
 
     def scores(self, batch: Batch) -> Tensor:
-        rows = torch.cat([self.traits.flatten(0, 1), self.character_rows(batch.characters)])
-        n, width, device = len(batch.tags), rows.shape[1], rows.device
-        ones = rows.new_ones(batch.places.shape[1])
-        added = torch.sparse_coo_tensor(batch.places, ones, (n, len(rows)), check_invariants=False)
+        n, width, device = len(batch.tags), len(self.offset), self.offset.device
         is_low = torch.is_autocast_enabled(device.type)
         with torch.autocast(device.type, enabled=False):
+            rows = torch.cat([self.traits.flatten(0, 1), self.character_rows(batch.characters)])
+            ones, size = rows.new_ones(batch.places.shape[1]), (n, len(rows))
+            added = torch.sparse_coo_tensor(batch.places, ones, size, check_invariants=False)
             sums = torch.sparse.mm(added, rows)
         sums = sums.to(torch.get_autocast_dtype(device.type)) if is_low else sums
         # The core has zeros beyond each end of a line, in every layer.

@@ -14,10 +14,11 @@ from cijie.models.store import StoredModel
 from cijie.models.window.lookup import Ids, Indices, id_table, spread
 from cijie.models.window.weights import N_ROLES, UNKNOWN_ID
 from cijie.text.gaps import SCORE_SCALE
+from cijie.training.entities.crf import NO_TAG
 from cijie.training.entities.data import EntityData
 from cijie.training.entities.lexicon import Lexicons, build_lexicons, choose_vocabulary
 from cijie.training.entities.lookup import Lexicon, code_points
-from cijie.training.entities.net import NO_TAG, Batch, EntityNet
+from cijie.training.entities.net import Batch, EntityNet
 from cijie.training.entities.variation import Variation
 from cijie.training.recipe import EntityRecipe
 from cijie.training.tagger.contexts import cut_raw

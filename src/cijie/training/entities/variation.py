@@ -16,6 +16,7 @@ NO_TYPE = "none"
 
 _STOPS = "，。、；：！？,;:!?“”‘’「」『』"
 _BETWEEN_NAMES = "、、，, /和与"
+_LENGTHENED_SHARE, _ADDRESS_SHARE = 0.1, 0.5
 _COUNT_EXPONENT = 0.6
 _FRAGMENT_WORDS = 1, 1, 2, 2, 3, 4, 6
 
@@ -31,10 +32,14 @@ class Variation:
     ) -> None:
         self._segmenter, self._settings, self._bare_share = segmenter, settings, bare_share
         labelled: dict[str, dict[str, None]] = {}
+        self._initials: dict[str, list[str]] = {}
+        """Names of one character, such as surnames, as often as they are labelled."""
         for text, spans in lines:
             for start, end, kind in spans:
                 if end - start > 1:
                     labelled.setdefault(kind, {})[text[start:end]] = None
+                else:
+                    self._initials.setdefault(kind, []).append(text[start])
         self._labelled = {kind: list(names) for kind, names in labelled.items()}
         self._patterns = {
             kind: [[(own.words, _running_weights(own)) for own in pattern] for pattern in of_kind]
@@ -51,9 +56,11 @@ class Variation:
             if is_bare:
                 # A list of names keeps its marks: nobody writes one without them.
                 between = between if len(between) == 1 else between.translate(_UNSTOPPED)
-            if len(name) > 1 and draw.random() < settings.swap_share:
-                name = self._name(kind, draw)
+            if name and draw.random() < settings.swap_share:
+                name = self._name(kind, draw) if name[1:] else draw.choice(self._initials[kind])
             parts += [(between, NO_TYPE), (name, kind)]
+            if name[1:] and draw.random() < _LENGTHENED_SHARE * settings.swap_share:
+                parts += [(_mark(kind, draw), NO_TYPE), (self._name(kind, draw), kind)]
         lines = [_joined(parts)]
         if draw.random() < settings.short_share:
             lines += [self._fragment(lines[0], draw), self._names_alone(draw)]
@@ -71,7 +78,8 @@ class Variation:
     def _names_alone(self, draw: random.Random) -> EntityLine:
         if not (kinds := [*self._labelled, *self._patterns.keys() & {NO_TYPE}]):
             return EntityLine("", [])
-        kind, mark = draw.choice(kinds), (draw.choice(_BETWEEN_NAMES), NO_TYPE)
+        kind = draw.choice(kinds)
+        mark = _mark(kind, draw), NO_TYPE
         names = [(self._name(kind, draw), kind) for _ in range(draw.choice((1, 1, 1, 2, 3)))]
         return _joined([part for name in names for part in (mark, name)][1:])
 
@@ -102,6 +110,11 @@ class Variation:
 
 
 _UNSTOPPED = str.maketrans("", "", _STOPS)
+
+
+def _mark(kind: str, draw: random.Random) -> str:
+    """What stands between two names of a list. The places of an address have nothing."""
+    return "" if kind == "LOC" and draw.random() < _ADDRESS_SHARE else draw.choice(_BETWEEN_NAMES)
 
 
 def _running_weights(own: WordList) -> list[float]:
