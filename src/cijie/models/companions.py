@@ -37,7 +37,7 @@ def named_companion(name: str | os.PathLike[str], part: str) -> Path:
         if not folder.parent.is_dir():
             raise left_out(folder.parent.name)
     if not (folder / CONFIG_FILE).is_file():
-        names = [name for name in ALL_MODELS if (BUNDLED / name / part).is_dir()]
+        names = [name for name in ALL_MODELS if _bundled(name, part).is_dir()]
         raise ModelError(
             f"no {part} model at {os.fspath(name)!r}: give {', '.join(names)} "
             f"or a folder with {CONFIG_FILE} and {WEIGHTS_FILE}"

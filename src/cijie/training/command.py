@@ -64,7 +64,10 @@ def train(
 
 
 def _recipe_to_go_on(start: str, sources: Sources) -> str:
-    bert = read_config(find_model(start)).get("bert")
+    config = read_config(find_model(start))
+    if config["architecture"] == "entities":
+        return "entities"
+    bert = config.get("bert")
     first, *others = sources.corpora
     can_mend = (
         not others and "dev" not in sources.corpora[first] and (not bert or bert.get("has_helper"))

@@ -24,9 +24,8 @@ def models_read(recipe: Recipe) -> dict[str, str]:
     settings = recipe.flat()
     named = {key: settings[key] for key in _MODEL_SETTINGS if settings.get(key)}
     if recipe.architecture == "entities":
-        named.pop(
-            "start.model", None
-        )  # It names no segmenter: entities/data.py finds and notes it.
+        # It names no segmenter: entities/data.py finds and notes it.
+        named.pop("start.model", None)
     students = settings.get("teacher.students", ()) if "teacher.model" in named else ()
     named |= {f"teacher.students.{index}": model for index, model in enumerate(students)}
     return {key: model for key, model in named.items() if key != "bert.encoder" or is_model(model)}
@@ -46,6 +45,11 @@ def model_inputs(config: dict[str, Any]) -> list[str]:
     inputs = list(config.get("inputs", [f"the model {config['name']}"]))
     # The first `accurate` kept no record, so the models that went on from it name only that.
     return [*inputs, Bert().encoder] if "the model accurate" in inputs else inputs
+
+
+def terms_after(before: str, own: str) -> str:
+    """The terms of a model that goes on from another."""
+    return before if own in before else f"{before} For the added data: {own}"
 
 
 def credits_for(inputs: list[str]) -> dict[Credit, list[str]]:

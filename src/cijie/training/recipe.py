@@ -300,7 +300,7 @@ def make_recipe(settings: dict[str, Any], name: str) -> Recipe:
         raise CijieError(f"the recipe {name} starts afresh: leave out --from and [start]")
     if start.mend and (not start.model or recipe.architecture != "window"):
         raise CijieError("start.mend is for the recipe mend, with a model to go on --from")
-    if start.model and "teacher.model" in flat:
+    if start.model and recipe.architecture in SEGMENTERS and "teacher.model" in flat:
         raise CijieError(
             f"recipe {name} has a teacher: to go on from a model, use the recipe adapt"
         )

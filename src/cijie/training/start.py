@@ -12,6 +12,7 @@ from cijie.models.bert.weights import BY_CRITERION
 from cijie.models.store import StoredModel, find_model, read_model
 from cijie.segmenter import Segmenter
 from cijie.training.data import MAX_CRITERIA, Sentences, TrainingData
+from cijie.training.provenance import terms_after
 from cijie.training.recipe import Start
 from cijie.training.sources import thin
 
@@ -38,8 +39,7 @@ class Origin:
         return [self.criteria.index(name) for name in self.like]
 
     def terms(self, own: str) -> str:
-        before: str = self.stored.config["terms"]
-        return before if own in before else f"{before} For the added data: {own}"
+        return terms_after(self.stored.config["terms"], own)
 
     def merged(self, stored: NDArray[Any], trained: NDArray[Any]) -> NDArray[Any]:
         """A tensor with a row for each criterion, from the stored rows and the trained ones."""

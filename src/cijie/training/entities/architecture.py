@@ -13,6 +13,7 @@ from cijie.training.entities.guidelines import harmonise
 from cijie.training.entities.task import EntityTask
 from cijie.training.entities.teacher_pieces import pieces_of
 from cijie.training.markdown import table
+from cijie.training.provenance import terms_after
 from cijie.training.recipe import EntityRecipe
 from cijie.training.task import Architecture, Scores
 
@@ -56,7 +57,12 @@ class EntityArchitecture(Architecture[EntityRecipe]):
 
     def config(self) -> dict[str, Any]:
         described = {kind: _DESCRIPTIONS.get(kind, "A corpus's own") for kind in self._data.types}
-        return {"criteria": described, "default_criterion": self._data.types[0]}
+        start, terms = self._data.start, self.recipe.data.terms
+        return {
+            "terms": terms_after(start.config["terms"], terms) if start else terms,
+            "criteria": described,
+            "default_criterion": self._data.types[0],
+        }
 
     def score(self, folder: Path, split: Split, device: torch.device) -> Scores:
         segmenter, scores = Segmenter(entities=folder), Scores()
