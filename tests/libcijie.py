@@ -73,6 +73,15 @@ def add(words, parts, tag="", strength=0):
 
 def cut(text, output, **options):
     """Each token's text, offsets in characters, position, tag and kind."""
+    return _answer(lambda own, given, *out: call("cut", own, given, output, *out), text, options)
+
+
+def find_entities(text, recognizer, **options):
+    """The same of each entity."""
+    return _answer(lambda own, *rest: call("find_entities", own, recognizer, *rest), text, options)
+
+
+def _answer(ask, text, options):
     call("cutter_new", byref(Options(**options)), byref(cutter := c_void_p()))
     given, tokens, n = (
         text if isinstance(text, Bytes) else Bytes(text),
@@ -84,7 +93,7 @@ def cut(text, output, **options):
         return len(given.kept[:n_bytes].decode())
 
     try:
-        call("cut", cutter, given, output, byref(tokens), byref(n))
+        ask(cutter, given, byref(tokens), byref(n))
         return [
             (str(t.text), characters(t.start), characters(t.end), t.position, str(t.tag), t.kind)
             for t in tokens[: n.value]

@@ -80,7 +80,7 @@ def write_corpora(folder):
 
 
 STORED_ENTITIES = Path(__file__).with_name("data") / "entities"
-"""What the recipe `entities` makes of `write_dishes` with TINY_ENTITIES. Its types are PER and 菜."""
+"""What the recipe `entities` makes of `write_dishes` with TINY_ENTITIES: types PER and 菜."""
 TINY_ENTITIES = [
     *["start.model=''", "data.fold_script=false", "entities.width=16", "entities.dilations=[1,2]"],
     *["optimizer.min_steps=150", "optimizer.epochs=1", "optimizer.rate=1e-2"],

@@ -60,13 +60,15 @@ def test_a_build_of_open_alone_holds_no_research_weights(tmp_path, url):
         names = archive.namelist()
         (metadata,) = (archive.read(name) for name in names if name.endswith("/METADATA"))
     assert b"License-Expression: MIT AND Apache-2.0 AND Unicode-3.0 AND CC-BY-SA-4.0\n" in metadata
-    assert {name.split("/bundled/")[1][:5] for name in names if "/bundled/" in name} == {"open/"}
+    folders = {name.split("/bundled/")[1].split("/")[0] for name in names if "/bundled/" in name}
+    assert folders == {"open", "entities"}
 
     site, segmenter = tmp_path / "site", cijie.Segmenter("open")
     subprocess.run([*PIP, "install", *OFFLINE, "-t", site, wheel], check=True)
     tagged = [f"{token.text}/{token.tag}" for token in segmenter.tag(SENTENCE)]
     assert run_installed(site, "cut", "--tags").stdout.split() == tagged * 2
     assert "北京" in run_installed(site, "keywords").stdout
+    assert "北京大学" in run_installed(site, "entities").stdout
     program = "from cijie.integrations.sqlite import *; print(loadable_path(), query(''))"
     output = subprocess.check_output([sys.executable, "-c", program], cwd=site, text=True)
     assert output.startswith(str(site))

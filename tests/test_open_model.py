@@ -1,4 +1,4 @@
-"""All that went into `open` may be used commercially, by the terms that its makers state."""
+"""All that went into `open` and the entity model may be used commercially, by its stated terms."""
 
 import re
 
@@ -20,6 +20,14 @@ ALLOWED = re.compile(
       | lexicons/(cedict_hans|jieba|mcbopomofo|places|thuocl|zhwik(i|tionary)_titles)\.tsv\.gz""",
     re.VERBOSE,
 )
+OPEN_NAMES = re.compile(r"entities/(uner_gsd(simp)?|cmner|aishell)/[\w.]+|names/\w+\.tsv\.gz")
+
+
+def assert_credited(inputs, *files):
+    credits = credits_for(inputs)
+    assert sorted(name for names in credits.values() for name in names) == inputs
+    for text in (file.read_text("utf-8") for file in files):
+        assert [credit.source for credit in credits if credit.source not in text] == []
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
@@ -27,13 +35,15 @@ def test_every_input_is_allowed_and_credited(folder):
     inputs = read_config(folder)["inputs"]
     assert "lexicons/jieba.tsv.gz" in inputs
     assert [name for name in inputs if not ALLOWED.fullmatch(name)] == []
-    credits = credits_for(inputs)
-    assert sorted(name for names in credits.values() for name in names) == inputs
-    card, notice = (
-        (folder / "README.md").read_text("utf-8"),
-        (FOLDERS[0] / "NOTICE").read_text("utf-8"),
-    )
-    assert [c.source for c in credits if c.source not in card or c.source not in notice] == []
+    assert_credited(inputs, folder / "README.md", FOLDERS[0] / "NOTICE")
+
+
+def test_the_entity_model_read_only_those_and_open_names():
+    folder = BUNDLED / "entities"
+    inputs = read_config(folder)["inputs"]
+    assert {"entities/cmner/train.jsonl.gz", "raw-open/news_voa.txt.gz"} < set(inputs)
+    assert [n for n in inputs if not (ALLOWED.fullmatch(n) or OPEN_NAMES.fullmatch(n))] == []
+    assert_credited(inputs, folder / "README.md", folder / "NOTICE")
 
 
 def test_the_research_models_would_not_pass():

@@ -62,3 +62,18 @@ static inline void check_outputs(cijie_options options, cijie_bytes text) {
     }
     cijie_cutter_free(cutter);
 }
+
+static inline void check_entities(cijie_options options, const cijie_model *model, cijie_bytes text) {
+    cijie_cutter *cutter;
+    const cijie_token *found;
+    size_t n;
+    CHECK(!cijie_cutter_new(&options, &cutter));
+    const cijie_status status = cijie_find_entities(cutter, model, text, &found, &n);
+    CHECK(!status || (status == CIJIE_BAD_UTF8 && !found && !n));
+    for (size_t i = 0; i < n; i++) {
+        CHECK((i ? found[i - 1].end : 0) <= found[i].start && found[i].start < found[i].end && found[i].end <= text.size);
+        CHECK(starts_character(text, found[i].start) && starts_character(text, found[i].end));
+        CHECK(found[i].tag.size == strlen(found[i].tag.data));
+    }
+    cijie_cutter_free(cutter);
+}

@@ -27,6 +27,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     CHECK(status ? !model && strlen(cause) : model && !cause);
     for (size_t i = 0; (name = cijie_model_criterion(model, i)); i++) {
         if (model->ranker.folds) rank(&model->ranker);
+        else if (model->recognizer.types) check_entities((cijie_options){0}, model, CIJIE_TEXT(SAMPLE));
         else if (model->net.path) check_outputs((cijie_options){model, name, .tagger = tagger}, CIJIE_TEXT(SAMPLE));
         else check_outputs((cijie_options){segmenter, .tagger = model, name}, CIJIE_TEXT(SAMPLE));
     }

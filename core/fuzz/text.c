@@ -12,8 +12,8 @@ static cijie_bytes piece(cijie_bytes text, size_t start, size_t size) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static cijie_model *segmenter, *tagger;
-    if (!segmenter) segmenter = open_named("SEGMENTER"), tagger = open_named("TAGGER");
+    static cijie_model *segmenter, *tagger, *entities;
+    if (!segmenter) segmenter = open_named("SEGMENTER"), tagger = open_named("TAGGER"), entities = open_named("ENTITIES");
     if (size < N_CHOICES) return 0;
     const cijie_bytes text = copied(data + N_CHOICES, size - N_CHOICES);
     cijie_words *words;
@@ -31,6 +31,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         tagger, cijie_model_criterion(tagger, data[0] >> 1 & 1),
         .keep_script = data[0] & 4, .terms_version = data[0] >> 3 & 1};
     check_outputs(options, text);
+    check_entities(options, entities, text);
     cijie_words_free(words);
     free((void *)text.data);
     return 0;

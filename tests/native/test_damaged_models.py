@@ -4,26 +4,28 @@ import contextlib
 import json
 import tempfile
 import zlib
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from samples import ARTICLE, SENTENCE
+from samples import ARTICLE, SENTENCE, STORED_ENTITIES
 
 import cijie
 from cijie.models.store import read_config
 
 RELEASED = Path(__file__).parents[1] / "data" / "released" / "fbe0f96"
 TEXT = f"{SENTENCE}王小明路过中心医院买3:2个苹果𠮷" * 20
-KINDS = pytest.mark.parametrize("kind", ["window", "tagger", "keywords"])
+KINDS = pytest.mark.parametrize("kind", ["window", "tagger", "keywords", "entities"])
 
 
 def read(kind):
     """The config, the header of the weights, where their body starts, and the weights."""
-    weights = (RELEASED / kind / "model.safetensors").read_bytes()
+    folder = STORED_ENTITIES if kind == "entities" else RELEASED / kind
+    weights = (folder / "model.safetensors").read_bytes()
     start = 8 + int.from_bytes(weights[:8], "little")
-    config = json.loads((RELEASED / kind / "config.json").read_bytes())
+    config = json.loads((folder / "config.json").read_bytes())
     return config, json.loads(weights[8:start]), start, weights
 
 
@@ -38,6 +40,10 @@ def use(kind, config, weights):
             )
         elif kind == "tagger":
             assert "".join(token.text for token in cijie.Segmenter(tagger=folder).tag(TEXT)) == TEXT
+        elif kind == "entities":
+            found = cijie.Segmenter(entities=folder).entities(TEXT)
+            assert all(e.text == TEXT[e.start : e.end] != "" for e in found)
+            assert all(a.end <= b.start for a, b in pairwise(found))
         else:
             segmenter = cijie.Segmenter(folder)
             assert "".join(segmenter.cut(TEXT)) == TEXT
@@ -89,6 +95,7 @@ def test_a_tensor_of_another_shape(kind, data, axis, size):
     [
         *[("window", "vocabulary"), ("window", "character_sets"), ("tagger", "id_runs")],
         *[("tagger", "kinds"), ("tagger", "records"), ("tagger", "allowed")],
+        *[("entities", name) for name in ("vocabulary", "records", "classes", "dilations")],
     ],
 )
 def test_a_number_that_points_out_of_a_table_is_refused(kind, name):

@@ -26,12 +26,13 @@ from libcijie import (
     add,
     call,
     cut,
+    find_entities,
     library,
     new_words,
     open_model,
 )
 from reference.terms import find_atoms, joined
-from samples import SENTENCE, texts
+from samples import SENTENCE, STORED_ENTITIES, texts
 from twins import texts_with_dictionaries, tricky_texts
 
 import cijie
@@ -49,7 +50,7 @@ def in_utf8(text):
 @pytest.mark.parametrize(("name", "criterion"), [("open", None), ("fast", "PKU")])
 @given(texts_with_dictionaries(), st.sampled_from(["pku", "UPOS"]), st.booleans())
 def test_every_output_is_pythons(name, criterion, case, tagset, keep_script):
-    text, words = in_utf8(case[0]) + "軟體", new_words()
+    text, words = in_utf8(case[0]) + "軟體和王小明", new_words()
     segmenter = cijie.Segmenter(name, criterion)
     for strength, entries in case[1]:
         for entry in entries:
@@ -71,6 +72,9 @@ def test_every_output_is_pythons(name, criterion, case, tagset, keep_script):
         ]
     terms = segmenter.locate_terms(text, fold_script=not keep_script)
     assert [term[:4] for term in cut(text, TERMS, **options)] == terms
+    assert find_entities(text, open_model(BUNDLED / "entities"), **options) == [
+        (e.text, e.start, e.end, i, e.type, 0) for i, e in enumerate(segmenter.entities(text))
+    ]
     library.cijie_words_free(words)
 
 
@@ -84,6 +88,23 @@ def test_atoms_need_no_model(text, keep_script, version):
         if at + 1 < len(atoms) and atoms[at + 1].is_coupled:
             expected.append((joined(atoms[at : at + 2]), atom.start, atoms[at + 1].end, at, "", 5))
     assert cut(text, ATOMS, keep_script=keep_script, terms_version=version) == expected
+
+
+def test_entities_need_no_segmenter_and_take_no_other_model():
+    own, words = open_model(STORED_ENTITIES), new_words()
+    add(words, ["围炉"], "nr", SOFT)
+    found = find_entities("老师想吃饺子。围炉", own, words=words)
+    assert found == [("饺子", 4, 6, 0, "菜", 0), ("围炉", 7, 9, 1, "PER", 0)]
+    assert library.cijie_model_criterion(own, c_size_t(1)).decode() == "菜"
+    for status, text, model in [
+        ("WRONG_MODEL", "好", None),
+        ("WRONG_MODEL", "好", open_model(BUNDLED / "open")),
+        ("BAD_UTF8", b"\xff", own),
+    ]:
+        with pytest.raises(Refused, match=status):
+            find_entities(text, model)
+    with pytest.raises(Refused, match="WRONG_MODEL"):
+        cut("好", WORDS, model=own)
 
 
 def test_a_term_says_what_it_is():

@@ -47,7 +47,7 @@ class ReferenceRecognizer:
         taken = {at for start, end, _ in spans for at in range(start, end)}
         for line in re.finditer("[^\r\n]+", text):
             if filled := re.compile("[^s](.*[^s])?").search(kinds, *line.span()):
-                scores = self._scores(text[slice(*filled.span())]).tolist()
+                scores = self.scores(text[slice(*filled.span())]).tolist()
                 spans += self._search(enumerate(scores, filled.start()), gaps, kinds, taken)
         return [Entity(cut.text[a:z], a, z, kind) for a, z, kind in sorted(spans)]
 
@@ -60,7 +60,7 @@ class ReferenceRecognizer:
         ]
         return next((names[name] for name in [small, *usual] if name in names), None)
 
-    def _scores(self, line):
+    def scores(self, line):
         """[character, type, place], each against the character's lying outside every entity."""
         weights, ids = self._weights, self._ids[code_points(line)]
         sums = weights.characters[ids].astype(np.int16)
