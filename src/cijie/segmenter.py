@@ -322,7 +322,7 @@ class Segmenter:
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        settings = {name: state.get(name) for name in ("tagger", "entities")}
+        settings: dict[str, Any] = {name: state.get(name) for name in ("tagger", "entities")}
         Segmenter.__init__(
             self, state["model"], state["criterion"], patterns=state["patterns"], **settings
         )

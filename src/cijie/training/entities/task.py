@@ -18,7 +18,7 @@ from cijie.training.entities.crf import NO_TAG
 from cijie.training.entities.data import EntityData
 from cijie.training.entities.lexicon import Lexicons, build_lexicons, choose_vocabulary
 from cijie.training.entities.lookup import Lexicon, code_points
-from cijie.training.entities.net import Batch, EntityNet
+from cijie.training.entities.net import Arrays, Batch, EntityNet
 from cijie.training.entities.variation import Variation
 from cijie.training.recipe import EntityRecipe
 from cijie.training.tagger.contexts import cut_raw
@@ -164,11 +164,12 @@ class EntityTask(Task):
     def export(self, *, hide_dev_words: bool) -> Exported:
         """The lexicon never holds the names of dev's lines as such, so it has nothing to hide."""
         lexicon = self._lexicons.stored
-        arrays = self._net.rounded() | {
+        tables: Arrays = {
             "vocabulary": self._vocabulary,
             "pilots": lexicon.pilots,
             "records": lexicon.records,
             "classes": lexicon.classes,
             "contexts": lexicon.contexts,
         }
+        arrays = self._net.rounded() | tables
         return Exported({}, {_PREFIX + name: array for name, array in arrays.items()})
