@@ -19,6 +19,7 @@ from cijie.models.window.lookup import id_table
 from cijie.models.window.weights import ACTIVATION_SCALE, WEIGHT_SCALE
 from cijie.training.command import architecture_for
 from cijie.training.data import WordList
+from cijie.training.entities.addresses import part_addresses
 from cijie.training.entities.crf import NO_TAG, path_loss
 from cijie.training.entities.lexicon import build_lexicons, choose_vocabulary
 from cijie.training.entities.lookup import code_points
@@ -98,6 +99,23 @@ def test_the_loss_weighs_a_path_against_all_that_make_whole_spans(tags):
     assert path_loss(scores, torch.tensor(tags)).item() == pytest.approx(expected, abs=1e-4)
 
 
+@pytest.mark.parametrize(
+    "places",
+    ["江西省 景德镇市 珠山区 新村街道 莲社北路9号", "北京市植物园", "闹市口大街", "门头沟区"],
+)
+def test_an_address_is_parted_into_its_places(places):
+    text = "在" + places.replace(" ", "")
+    _, spans = part_addresses(EntityLine(text, [Span(1, len(text), "LOC")]))
+    assert [text[start:end] for start, end, _ in spans] == places.split()
+
+
+def test_rare_signs_share_an_id_that_is_not_the_unknown_one():
+    id_of = id_table(choose_vocabulary(["好。" * 20, "★"], fold_script=False))
+    star, emoji, stop, unknown = id_of[code_points("★😀。坏")]
+    assert star == emoji
+    assert len({star, stop, unknown}) == 3
+
+
 def test_a_names_own_label_is_hidden_from_it_in_training():
     id_of = id_table(choose_vocabulary([line.text for line in LINES], fold_script=False))
     taught, stored = build_lexicons([], 0, None, LINES, ["PER", "LOC"], id_of, 0)
@@ -112,7 +130,7 @@ def test_every_varied_span_is_a_name_of_its_type(seed):
     names = {"PER": {"王小明", "李红", "赵云"}, "LOC": {"上海"}}
     surname, given_name, plain = (WordList([word], [1], [""]) for word in ("赵", "云", "饺子"))
     patterns = {"PER": [[surname, given_name]], NO_TYPE: [[plain]]}
-    settings = Entities(swap_share=0.5, short_share=0.9, plain_word_share=0.5)
+    settings = Entities(swap_share=0.5, short_share=0.9, plain_word_share=0.5, marked_share=0.5)
     variation = Variation(LINES, patterns, cijie.Segmenter(), settings, 0.5)
     for text, spans in variation.vary(LINES[0], random.Random(seed)):
         assert all(text[start:end] in names[kind] for start, end, kind in spans)

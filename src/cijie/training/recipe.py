@@ -198,6 +198,7 @@ class Entities(Section):
     listed_share: Share = 0.5
     short_share: Share = 0.15
     plain_word_share: Share = 0.1
+    marked_share: Share = 0.05
     list_dropout: Share = 0.07
     name_dropout: Share = 0.4
     dropout: Annotated[float, Field(ge=0, lt=1)] = 0.1

@@ -8,6 +8,7 @@ import torch
 from cijie.corpus import Split
 from cijie.corpus.entities import ALL_TYPES, EntityLine, Span, score_entities
 from cijie.segmenter import Segmenter
+from cijie.training.entities.addresses import part_addresses
 from cijie.training.entities.data import read_entity_data
 from cijie.training.entities.guidelines import harmonise
 from cijie.training.entities.task import EntityTask
@@ -35,6 +36,7 @@ class EntityArchitecture(Architecture[EntityRecipe]):
             # The corpora are read by the guideline that the teacher learned.
             train = harmonise(train)
             train["model-labelled text"] = taught_lines(self.recipe.teacher, self.sources)
+            train = {name: [*map(part_addresses, own)] for name, own in train.items()}
         self._lines = [
             piece
             for lines in train.values()

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
+from unicodedata import category
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,7 @@ from cijie.training.folding import fold_table
 from cijie.training.lexicon.perfect_hash import build_table
 from cijie.training.tagger.contexts import RawWords, context_classes
 
-_N_CHARACTERS = 7000
+_N_CHARACTERS, _MIN_SIGN_COUNT = 7000, 20
 # Each trait is told apart for words of two characters, of three, and of more.
 _N_SIZES = 3
 # The first traits are for the company that words keep in raw text, and hold for any size.
@@ -38,7 +39,12 @@ def choose_vocabulary(texts: Iterable[str], fold_script: bool) -> NDArray[np.uin
     folded, kinds = fold_table(fold_script).copy(), np.frombuffer(KINDS, np.uint8)
     folded[0xFF01:0xFF5F] = np.arange(0x21, 0x7F)
     folded[kinds == ord("d")], folded[kinds == ord("s")] = ord("0"), ord(" ")
-    counts = np.bincount(folded[code_points("".join(texts))], minlength=len(folded))
+    running = code_points("".join(texts))
+    # Unknown characters are mostly those of names, so rare signs and emoji must not be among them.
+    signs = np.array([at for at in range(0x20000) if category(chr(at))[0] in "PS"])
+    is_rare = np.bincount(folded[running], minlength=len(folded))[folded[signs]] < _MIN_SIGN_COUNT
+    folded[signs[is_rare]] = ord("*")
+    counts = np.bincount(folded[running], minlength=len(folded))
     counts[ord(" ")] = 0
     common = np.argsort(-counts, kind="stable")[: min(_N_CHARACTERS, np.count_nonzero(counts))]
     ids = np.full(len(folded), UNKNOWN_ID)

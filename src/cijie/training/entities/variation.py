@@ -1,4 +1,4 @@
-"""New lines from labelled ones: with other names, without punctuation, or a few words long."""
+"""New lines from labelled ones: with other names, other punctuation, or a few words long."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -16,6 +16,23 @@ NO_TYPE = "none"
 
 _STOPS = "，。、；：！？,;:!?“”‘’「」『』"
 _BETWEEN_NAMES = "、、，, /和与"
+_MARKINGS = [
+    *[
+        "**x**",
+        "**x**",
+        "*x*",
+        "`x`",
+        "_x_",
+        "[x]",
+        "(x)",
+        '"x"',
+        "<b>x</b>",
+        "| x |",
+        " x ",
+        "- x",
+    ],
+    *["“x”", "「x」", "【x】", "#x#", "@x ", "x-", "x：", "x~", "x……", "x😀", "x❤️", "★x"],
+]
 _LENGTHENED_SHARE, _ADDRESS_SHARE = 0.1, 0.5
 _COUNT_EXPONENT = 0.6
 _FRAGMENT_WORDS = 1, 1, 2, 2, 3, 4, 6
@@ -66,6 +83,10 @@ class Variation:
             lines += [self._fragment(lines[0], draw), self._names_alone(draw)]
         if NO_TYPE in self._patterns and draw.random() < settings.plain_word_share:
             lines[0] = self._with_plain_word(lines[0], draw)
+        lines = [
+            self._marked(own, draw) if draw.random() < settings.marked_share else own
+            for own in lines
+        ]
         return [line for line in lines if line.text.strip()]
 
     def _name(self, kind: str, draw: random.Random) -> str:
@@ -99,6 +120,15 @@ class Variation:
         words = self._words(line)
         first = draw.randrange(len(words) or 1)
         return _joined(words[first : first + draw.choice(_FRAGMENT_WORDS)])
+
+    def _marked(self, line: EntityLine, draw: random.Random) -> EntityLine:
+        """With a word, or more likely a name, set off as in Markdown, a table or a chat."""
+        words = self._words(line) or [("", NO_TYPE)]
+        (at,) = draw.choices(range(len(words)), [1 if kind == NO_TYPE else 8 for _, kind in words])
+        before, _, after = draw.choice(_MARKINGS).partition("x")
+        return _joined(
+            [*words[:at], (before, NO_TYPE), words[at], (after, NO_TYPE), *words[at + 1 :]]
+        )
 
     def _with_plain_word(self, line: EntityLine, draw: random.Random) -> EntityLine:
         """Or the net would take any rare word for a name."""
