@@ -23,13 +23,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_criterion(parser)
     options.add_model(parser)
     options.add_output(parser)
-    add(
-        "--format",
-        type=str.lower,
-        choices=("text", "jsonl", "conllu"),
-        default="text",
-        help="text joins words with the separator; jsonl adds their offsets; conllu is a table "
-        "with their tags (default: text)",
+    options.add_format(
+        parser,
+        "text joins words with the separator; jsonl adds their offsets; conllu is a table "
+        "with their tags",
+        "conllu",
     )
     add(
         "--separator",

@@ -17,13 +17,7 @@ _OUTPUT = OUTPUTS["entities"]
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_files(parser)
     options.add_output(parser)
-    parser.add_argument(
-        "--format",
-        type=str.lower,
-        choices=("text", "jsonl"),
-        default="text",
-        help="text gives name/TYPE between tabs; jsonl adds their offsets (default: text)",
-    )
+    options.add_format(parser, "text gives name/TYPE between tabs; jsonl adds their offsets")
     options.add_entity_types(parser, "find only these types; with one, text gives the names alone")
     options.add_field(parser, "a new one, entities")
     options.add_entity_model(parser)

@@ -22,13 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_files(parser)
     add("-n", "--top", type=int, default=10, metavar="N", help="keywords to a text (default: 10)")
     options.add_output(parser)
-    add(
-        "--format",
-        type=str.lower,
-        choices=("text", "jsonl"),
-        default="text",
-        help="text gives a file's keywords one a line, and a line's between tabs (default: text)",
-    )
+    options.add_format(parser, "text gives a file's keywords one a line, and a line's between tabs")
     add("--lines", action="store_true", help="each line is a text (default: each file is)")
     options.add_field(parser, "a new one, keywords")
     options.add_stop_words(parser, "words that no keyword may hold")

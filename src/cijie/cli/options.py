@@ -84,6 +84,11 @@ def add_output(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_format(parser: argparse.ArgumentParser, meaning: str, *others: str) -> None:
+    choices, meaning = ("text", "jsonl", *others), f"{meaning} (default: text)"
+    parser.add_argument("--format", type=str.lower, choices=choices, default="text", help=meaning)
+
+
 def add_criterion(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-c",
