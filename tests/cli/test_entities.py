@@ -95,6 +95,7 @@ def test_a_users_own_model():
         ("entities in.txt --types ,", "choose from PER, LOC, ORG"),
         ("entities in.txt -o in.txt", "would replace this text"),
         ("entities in.txt --entity-model nowhere", "nowhere"),
+        ("entities 北京大学", "echo TEXT | cijie entities"),
         ("count in.txt --entities --tags nr", "give --types"),
     ],
 )

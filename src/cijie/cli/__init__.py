@@ -91,7 +91,7 @@ def _parser() -> argparse.ArgumentParser:
             name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
         )
         module.add_arguments(command)
-        command.set_defaults(run=module.run)
+        command.set_defaults(command=name, run=module.run)
     return parser
 
 

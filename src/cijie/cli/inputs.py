@@ -35,7 +35,7 @@ def check_inputs(
         if getattr(arguments, option, None) is not None and arguments.field is None:
             raise CijieError(f"--{option} needs --field")
     for name in arguments.files:
-        status = _check_file(name)
+        status = _check_file(name, arguments.command)
         if stat.S_ISREG(status.st_mode) and names_standard_output(arguments.output):
             # Appending to the input would never end.
             if os.path.samestat(status, os.fstat(1)):
@@ -58,11 +58,12 @@ def check_inputs(
             warnings.warn(f"{name} is read as plain lines; for a table, {advice}", stacklevel=1)
 
 
-def _check_file(name: str) -> os.stat_result:
+def _check_file(name: str, command: str) -> os.stat_result:
     if name == "-" and sys.stdin is None:
         raise CijieError("standard input is closed")
     if name != "-" and not name.isascii() and not Path(name).suffix and not os.path.exists(name):
-        raise CijieError(f"{name}: no such file; to cut a text, pipe it in: echo TEXT | cijie cut")
+        advice = f"if it is the text, pipe it in: echo TEXT | cijie {command}"
+        raise CijieError(f"{name}: no such file; {advice}")
     status = os.fstat(sys.stdin.fileno()) if name == "-" else os.stat(name)
     if stat.S_ISDIR(status.st_mode):
         raise CijieError(f"{name}: a folder; name the files in it")
