@@ -48,6 +48,13 @@ def test_dev_is_the_end_of_train_as_in_training(succeed, tmp_path):
     assert report["scores"][0]["n_gold"] == 1
 
 
+def test_what_cijie_entities_writes_is_a_corpus(succeed, tmp_path):
+    (tmp_path / "raw.jsonl").write_text('{"text": "王小明想吃饺子。"}\n{"text": "。"}', "utf-8")
+    succeed("entities", "raw.jsonl", "--field", "text", "-o", "found.jsonl", *OWN)
+    total = json.loads(succeed("eval", "found.jsonl", "--json", *OWN))["scores"][0]
+    assert (total["n_gold"], total["f1"]) == (2, 100)
+
+
 def test_types_that_the_model_lacks_are_named(start, tmp_path):
     (tmp_path / "own.txt").write_text("甲 B-Drug\n乙 B-per", "utf-8")
     _, errors = start("eval", "own.txt", *OWN).communicate()

@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="score entities, and not cuts (default: if the files hold entities)",
     )
-    parser.add_argument("--entity-model", metavar="DIR", help="one that `cijie train` wrote")
+    options.add_entity_model(parser)
     options.add_corpora(parser)
     options.add_dictionaries(parser)
 

@@ -27,8 +27,7 @@ def print_entity_scores(corpora: Mapping[str, Corpus], arguments: argparse.Names
         raise CijieError(
             f"no {arguments.split} file for {names}; add one, or choose another --split"
         )
-    own_words = options.own_words(arguments)
-    segmenter = Segmenter(arguments.model, entities=arguments.entity_model, **own_words)
+    segmenter = options.make_segmenter(arguments)
     rows = [row for corpus in held for row in _rows(segmenter, corpus, arguments)]
     if arguments.json:
         print(json.dumps({"split": arguments.split, "scores": rows}, ensure_ascii=False, indent=2))

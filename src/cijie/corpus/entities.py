@@ -111,13 +111,8 @@ def _from_json(lines: Sequence[str]) -> Iterator[EntityLine]:
         try:
             record = _lowered(json.loads(line))
             text, listed = record["text"], _first(record, "entities", "spans", "label", "labels")
-            if isinstance(listed, dict):  # CLUENER's {type: {name: [[first, last]]}}.
-                listed = [
-                    {"text": name, "start": first, "end": last + 1, "type": kind}
-                    for kind, names in listed.items()
-                    for name, places in names.items()
-                    for first, last in places
-                ]
+            if isinstance(listed, dict):
+                listed = _unfolded(listed)
             if not isinstance(text, str) or not isinstance(listed, list):
                 raise TypeError
             spans = sorted({_span(item, text, number) for item in listed})
@@ -128,6 +123,19 @@ def _from_json(lines: Sequence[str]) -> Iterator[EntityLine]:
                 names = " and ".join(quote(text[start:end]) for start, end, _ in (first, second))
                 raise LineError(number, f"{names} overlap: keep one of them")
         yield EntityLine(text, spans)
+
+
+def _unfolded(held: dict[str, Any]) -> list[dict[str, Any]]:
+    """From `cijie entities`' columns, or CLUENER's {type: {name: [[first, last]]}}."""
+    if "offsets" in held:
+        columns = zip(held["entities"], held["offsets"], held["types"], strict=True)
+        return [{"text": name, "start": a, "end": z, "type": k} for name, (a, z), k in columns]
+    return [
+        {"text": name, "start": first, "end": last + 1, "type": kind}
+        for kind, names in held.items()
+        for name, places in names.items()
+        for first, last in places
+    ]
 
 
 def _span(item: Any, text: str, number: int) -> Span:
