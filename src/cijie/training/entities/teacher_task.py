@@ -51,9 +51,9 @@ class TeacherTask(Task):
         for module in (encoder.embeddings, encoder.encoder.layer[: settings.n_frozen_layers]):
             module.requires_grad_(False)
         # One pass cannot overfit, and drawing the masks is slow on a CPU.
-        for module in encoder.modules():
-            if isinstance(module, nn.Dropout):
-                module.p = 0
+        for layer in encoder.modules():
+            if isinstance(layer, nn.Dropout):
+                layer.p = 0
         types = {span.type for lines in train.values() for line in lines for span in line.entities}
         self._tags = tag_names(sorted(types))
         self.model = self._net = TeacherNet(encoder, len(self._tags))
