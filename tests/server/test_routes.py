@@ -85,7 +85,9 @@ def test_entities_are_the_librarys_under_any_model(client):
 def test_a_users_own_entity_model_is_served():
     segmenter = cijie.Segmenter(entities=STORED_ENTITIES)
     with serving("-m", "open", "--entity-model", STORED_ENTITIES) as client:
+        (model,) = client.get("/v1/models").json()["models"]
         (found,) = client.post("/v1/entities", json={"texts": [OWN_NAMED]}).json()["entities"]
+    assert model["entity_types"] == list(segmenter.entity_types)
     assert found == list(map(dataclasses.asdict, segmenter.entities(OWN_NAMED))) != []
 
 

@@ -4,7 +4,7 @@ import argparse
 
 import cijie
 from cijie.cli import options
-from cijie.models.companions import KEYWORDS, TAGGER, find_companion
+from cijie.models.companions import ENTITIES, KEYWORDS, TAGGER, find_companion
 from cijie.models.store import read_config
 
 
@@ -22,7 +22,7 @@ def run(arguments: argparse.Namespace) -> None:
         "runtime": info.runtime,
         "terms": info.terms,
     }
-    for part in (TAGGER, KEYWORDS):
+    for part in (TAGGER, ENTITIES, KEYWORDS):
         config = read_config(find_companion(info, part))
         facts[part] = f"{config['name']}: {config['terms']}"
     facts["installed"] = ", ".join(cijie.bundled_models())

@@ -123,6 +123,7 @@ class Model(BaseModel):
     default_criterion: str
     criteria: dict[str, str]
     tagsets: list[str] = Field(description="The first is the default")
+    entity_types: list[str]
     terms: str
     max_characters: int = Field(description="In one request to /v1/cut")
     max_characters_by_route: dict[str, int]

@@ -68,6 +68,7 @@ def _describe(name: str, segmenter: Segmenter) -> schemas.Model:
         default_criterion=segmenter.criterion,
         criteria=info.criteria,
         tagsets=list(segmenter.tagsets),
+        entity_types=list(segmenter.entity_types),
         terms=info.terms,
         max_characters=limit,
         max_characters_by_route={route: limit // each.cost for route, each in OUTPUTS.items()},
