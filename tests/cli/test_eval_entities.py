@@ -50,7 +50,7 @@ def test_dev_is_the_end_of_train_as_in_training(succeed, tmp_path):
 
 def test_what_cijie_entities_writes_is_a_corpus(succeed, tmp_path):
     (tmp_path / "raw.jsonl").write_text('{"text": "王小明想吃饺子。"}\n{"text": "。"}', "utf-8")
-    succeed("entities", "raw.jsonl", "--field", "text", "-o", "found.jsonl", *OWN)
+    succeed("entities", "raw.jsonl", "--field", "text", "--format=jsonl", "-o", "found.jsonl", *OWN)
     total = json.loads(succeed("eval", "found.jsonl", "--json", *OWN))["scores"][0]
     assert (total["n_gold"], total["f1"]) == (2, 100)
 
