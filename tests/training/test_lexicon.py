@@ -11,7 +11,7 @@ from cijie.models.window.lookup import Table, id_table, match_words
 from cijie.models.window.weights import N_STANDINGS, read_window_weights
 from cijie.text.gaps import SCORE_SCALE
 from cijie.training.bert.task import BertTask
-from cijie.training.data import read_data
+from cijie.training.data import read_data, read_list
 from cijie.training.lexicon.counted import Lexicon
 from cijie.training.recipe import load_recipe
 from cijie.training.sources import Sources
@@ -173,3 +173,11 @@ def test_the_teacher_is_asked_about_new_doubts_before_repeated_ones():
         "甲乙丙",
     ]
     assert list(clauses.texts(clauses.sure(scores))) == ["金木水"]
+
+
+def test_advice_on_a_doubtful_list_names_no_option_that_a_recipe_lacks(tmp_path):
+    path = tmp_path / "list.txt"
+    path.write_text("北京\n上海\n广州\n深圳\n苹果 香蕉 橘子 葡萄\n", "utf-8")
+    with pytest.warns(UserWarning, match="line 5") as caught:
+        assert read_list(path, "utf-8", 100).words[:2] == ["北京", "上海"]
+    assert "format" not in str(caught[0].message)

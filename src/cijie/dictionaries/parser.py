@@ -30,6 +30,7 @@ class Parser:
     ) -> None:
         self._batches, self._name, self._format, self._warn = batches, name, format, warn
         self._is_dictionary = format not in (STOP_WORDS, IDF, WORD_LIST)
+        self._can_name_format = format in ("auto", "jieba")
         self._is_jiebas, self._is_csv = format in ("jieba", JIEBA_OR_TABLE), is_csv
         self._n_doubts, self._first_doubt = 0, ""
         self.table: tables.Table | None = None
@@ -239,7 +240,7 @@ class Parser:
 
     def _refusal(self, number: int, cause: str, advice: str = "") -> CijieError:
         advice = advice or self._advice()
-        if self._is_dictionary:
+        if self._can_name_format:
             advice += f". If each line is an entry as it stands, say {option('format', 'plain')}"
         return self._error(number, f"{cause}. {advice}")
 
@@ -261,7 +262,7 @@ class Parser:
             advice = self._advice()
             if self.table:
                 advice = f"Give each word a row, in quotes if it holds {self.table.separator!r}"
-            elif self._is_dictionary:
+            elif self._can_name_format:
                 formats = " or ".join(option("format", name) for name in ("plain", "jieba"))
                 advice = f"Mend the file, or settle it with {formats}"
             self._warn(f"{self._name}, {self._first_doubt}{more}. {advice}")

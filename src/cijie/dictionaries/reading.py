@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, filterfalse, tee
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, get_args
 
 from cijie.errors import CijieError
 from cijie.files import read_line_batches, read_lines
@@ -26,6 +26,8 @@ Idf = Mapping[str, float] | File
 
 JIEBA_OR_TABLE = "jieba or table"
 """For the jieba layer, whose users name no format: jieba's, unless the file is clearly a table."""
+RECIPE_LIST = "recipe list"
+"""As "auto", for the lists of a recipe, which cannot name a format."""
 STOP_WORDS, IDF, WORD_LIST = "stop words", "idf", "word list"
 """As "auto", but no line deletes a word or forces a split."""
 
@@ -158,7 +160,7 @@ def _is_csv(path: Path) -> bool:
 def _parser(
     ahead: Batches, batches: Batches, name: str, format: str, warn: Warn, is_csv: bool
 ) -> "Parser":
-    if format not in ("auto", "plain", "jieba", JIEBA_OR_TABLE, STOP_WORDS, IDF, WORD_LIST):
+    if format not in (*get_args(Format), JIEBA_OR_TABLE, RECIPE_LIST, STOP_WORDS, IDF, WORD_LIST):
         raise CijieError(f"unknown dictionary format {format!r}: choose from auto, plain, jieba")
     # Imported here to keep its patterns out of the start-up time of those who read no file.
     from cijie.dictionaries.parser import Parser

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cijie.corpus import find_word_lists, read_sentences, read_words
-from cijie.dictionaries.reading import read_rows
+from cijie.dictionaries.reading import RECIPE_LIST, read_rows
 from cijie.errors import CijieError
 from cijie.native import _core
 from cijie.training.markdown import table
@@ -124,7 +124,7 @@ def read_data(recipe: Recipe, sources: Sources) -> TrainingData:
 
 def read_list(path: Path, encoding: str, limit: int) -> WordList:
     own = WordList([], [], [])
-    for row in read_rows(path, encoding=encoding):
+    for row in read_rows(path, encoding=encoding, format=RECIPE_LIST):
         if isinstance(row.entry, str) and not row.is_deleted:
             own.words.append(row.entry)
             own.counts.append(row.count or 0)

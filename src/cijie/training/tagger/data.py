@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from cijie.corpus import NO_TAG, TaggedSentence, read_tagged_sentences
-from cijie.dictionaries.reading import read_rows
+from cijie.dictionaries.reading import RECIPE_LIST, read_rows
 from cijie.errors import CijieError
 from cijie.models.tagger.tagsets import KNOWN_TAGS, PKU, UPOS, normal_tag
 from cijie.segmenter import Segmenter
@@ -48,7 +48,7 @@ def read_tagger_data(recipe: TaggerRecipe, sources: Sources) -> TaggerData:
         raise CijieError(f"tagger.tagsets must name one of the corpora's: {', '.join(taught)}")
     listed = {}
     for path in sources.files("tagger.word_list", settings.word_list).values():
-        for row in read_rows(path, encoding=sources.encoding):
+        for row in read_rows(path, encoding=sources.encoding, format=RECIPE_LIST):
             if row.label and (row.count is None or row.count >= settings.min_listed_count):
                 listed["".join(row.entry)] = row.count or 0, row.label
     raw = None
