@@ -114,3 +114,14 @@ def test_limits():
         cijie.keywords(ARTICLE, -1)
     with pytest.raises(cijie.CijieError, match="at most 5,000,000"):
         cijie.keywords("好" * 5_000_001)
+
+
+@pytest.mark.parametrize("text", ["不新鲜", "不太干净", "不是很推荐", "沒那麼乾淨", "没有发货"])
+def test_a_complaint_keeps_its_negation(text):
+    assert [keyword.text for keyword in cijie.keywords(f"{text}。")] == [text]
+
+
+def test_a_negation_is_a_word_of_its_own_at_every_use_and_may_be_stopped():
+    assert cijie.keywords("不是神经网络。神经网络。")[0].text == "神经网络"
+    assert cijie.keywords("不新鲜", stop_words=["不"]) == []
+    assert "严重" in [keyword.text for keyword in cijie.keywords("淹没严重")]

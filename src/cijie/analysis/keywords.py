@@ -3,14 +3,14 @@
 import operator
 import os
 from bisect import bisect_left
-from itertools import combinations
+from itertools import combinations_with_replacement
 from typing import Any
 
 from cijie.analysis.markup import without_markup
 from cijie.dictionaries.reading import Idf, StopWords, as_idf, as_stop_words
 from cijie.errors import CijieError
 from cijie.models.companions import KEYWORDS, find_companion, named_companion
-from cijie.models.keywords.choosing import Keyword, choose, find_title, pool_size
+from cijie.models.keywords.choosing import Keyword, choose, find_title, pool_size, with_negations
 from cijie.models.keywords.loading import load_keyword_model
 from cijie.models.tagger.tagsets import PKU
 from cijie.segmenter import Segmenter
@@ -60,14 +60,17 @@ class KeywordExtractor:
         text = without_markup(text)
         tokens = self._segmenter.tag(text, PKU)
         ranked = self._model.ranker.rank(text, tokens, find_title(text), self._own, pool_size(n))
+        ranked = list(with_negations(text, tokens, ranked))
         if self._stop_words:
             ranked = [r for r in ranked if not self._holds_stop_word(text, tokens, r[0], r[1])]
         return choose(text, ranked, n)
 
     def _holds_stop_word(self, text: str, tokens: list[TaggedToken], start: int, end: int) -> bool:
-        """The ranker misses a stop word that was cut into several words of a longer phrase."""
+        """The ranker misses a negation, and a stop word that was cut into several words."""
         first, last = (bisect_left(tokens, at, key=lambda t: t.start) for at in (start, end))
-        runs = (text[a.start : b.end] for a, b in combinations(tokens[first:last], 2))
+        runs = (
+            text[a.start : b.end] for a, b in combinations_with_replacement(tokens[first:last], 2)
+        )
         return not self._stop_words.isdisjoint(map(self._model.fold, runs))
 
     def _load(self) -> None:

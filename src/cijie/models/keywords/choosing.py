@@ -2,14 +2,18 @@
 
 import math
 import re
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cijie.text.gaps import SCORE_SCALE, Span
+from cijie.text.tokens import TaggedToken
 
 _MAX_TITLE_CHARACTERS = 80
 _FIRST_LINE = re.compile(rf"\s*+([^。\n]{{4,{_MAX_TITLE_CHARACTERS}}})\n\s*\S")
 _AFTER_THE_END = re.compile(r"[。.！？!?]\s+([^。\n]{4,}[^。.！？!?\s])\s*\Z")
+_NEGATION = re.compile(r"(?:不|[没沒]有?)(?:[是太很大够夠算再会會]|[怎那][么麼]|特[别別]|值得)*\Z")
+_MAX_NEGATION_CHARACTERS = 6
 _OVERLAP_PENALTY = 2 * SCORE_SCALE
 # Chosen on dev: how often a piece must stand in one phrase, and by how much it may lead it.
 _MIN_PIECE_COUNT, _MAX_PIECE_LEAD = 3, 1 * SCORE_SCALE
@@ -27,6 +31,20 @@ def find_title(text: str) -> Span:
         text, max(len(text) - _MAX_TITLE_CHARACTERS, 0)
     )
     return found.span(1) if found else (0, 0)
+
+
+def with_negations(
+    text: str, tokens: list[TaggedToken], ranked: Iterable[tuple[int, int, int]]
+) -> Iterator[tuple[int, int, int]]:
+    """A phrase that always follows 不 or 不太 keeps it, or a complaint would read as praise."""
+    for start, end, score in ranked:
+        if found := _NEGATION.search(text, max(start - _MAX_NEGATION_CHARACTERS, 0), start):
+            first = tokens[bisect_left(tokens, found.start(), key=lambda token: token.start)].start
+            if first == found.start() and text.count(text[first:end]) == text.count(
+                text[start:end]
+            ):
+                start = first
+        yield start, end, score
 
 
 def pool_size(n: int) -> int:
