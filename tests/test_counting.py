@@ -25,6 +25,7 @@ def test_counts_leave_out_marks_function_words_and_empty_cells():
 
 def test_links_dates_and_english_function_words_are_left_out():
     text = "The Cat is in it, I'm sure: IT, https://example.com/a me@example.com 2024年 5G"
+    text += " example.com/b example.cn"
     assert cijie.ContentWords(SEGMENTER).cut(text) == ["Cat", "sure", "IT", "5G"]
 
 
@@ -63,7 +64,7 @@ def test_content_words_are_some_of_the_words_in_order(text):
 
 
 def test_mistakes_are_explained():
-    for given_texts, cause in [("好", "in a list"), (["好", 7], "at index 1")]:
+    for given_texts, cause in [("好", "in a list"), (["好", b"7"], "at index 1")]:
         with pytest.raises(TypeError, match=cause):
             cijie.count(given_texts)
     with pytest.raises(cijie.CijieError, match="cannot be -1"):
@@ -126,3 +127,9 @@ def test_a_plot_with_the_extra(tmp_path, monkeypatch):
     assert "LastResort" not in picture
     cijie.count_entities(TEXTS, segmenter=SEGMENTER, plot=tmp_path / "names.svg")
     assert "<!-- 上海 LOC -->" in (tmp_path / "names.svg").read_text("utf-8")
+
+
+def test_a_cell_that_was_read_as_a_number_has_no_words():
+    assert (
+        cijie.count(["房间", 666, 4.5]) == cijie.count(["房间", "666", "4.5"]) == [("房间", 1, 1)]
+    )

@@ -99,7 +99,8 @@ def stream_line_batches(
             text = _BAD_BYTES
         if (at := text.find(_BAD_BYTES)) >= 0:
             number += text.count("\n", 0, at)
-            examples = ", ".join(option("encoding", each) for each in ("gb18030", "big5", "utf-16"))
+            others = (e for e in ("utf-8", "gb18030", "big5", "utf-16") if e != encoding.lower())
+            examples = ", ".join(option("encoding", each) for each in others)
             raise EncodingError(
                 f"{name}, line {number}: not valid {encoding}; save it as plain text in UTF-8, "
                 f"unpacked, or name its encoding: {examples}"

@@ -14,7 +14,7 @@ from samples import ARTICLE, SENTENCE, STORY
 
 import cijie
 from cijie.cli import main
-from cijie.cli.spreadsheets import as_text
+from cijie.cli.spreadsheets import as_text, from_workbook
 
 TEXTS = [SENTENCE, "", '他说："好,\r\n很好;\n真好\r"', " 末行\t了"]
 ROWS = [["编号", "内容", "分"], *([f"00{n}", text, "=1+1"] for n, text in enumerate(TEXTS))]
@@ -87,6 +87,9 @@ def test_a_title_stays_above_the_header(title):
         ("sep=,\ntext,id\n 好,1\n", [[" 好", "1"]]),
         ('text\n好,好;好\n"好"吧\n"好\n好"\n', [["好,好;好"], ['"好"吧'], ["好\n好"]]),
         ('id\ttext\n1\t"好\n2\t"好"吧\n', [["1", '"好'], ["2", '"好"吧']]),
+        ('id\ttext\n1\t"好\n2\t27"\n3\t好\n', [["1", '"好'], ["2", '27"'], ["3", "好"]]),
+        ("text\n好\n赞;text;转\n好\n赞|text\n", [["好"], ["赞;text;转"], ["好"], ["赞|text"]]),
+        (",kind,text\n0,text,好\n", [["0", "text", "好"]]),
     ],
 )
 def test_tables_as_people_type_them(text, rows):
@@ -100,6 +103,28 @@ def test_what_we_write_stays_text():
     assert list(map(as_text, guarded + plain)) == [f"'{cell}" for cell in guarded] + plain
     rows = result("cut", save("a\n=1+1\n"), "--field", "a", "--separator", "", "--into", "=b")
     assert rows == [["a", "'=b"], ["=1+1", "'=1+1"]]
+
+
+def test_a_workbooks_text_is_not_read_as_another_value():
+    guarded = ["3-1", "1/2", "1E5", "68%", "202405011234567", "007", "=1+1"]
+    plain = [
+        "",
+        "42",
+        "-1.5",
+        "1e-07",
+        "TRUE",
+        "2024-05-01",
+        "2024-05-01 08:30:00",
+        "30:00:00",
+        "'好",
+    ]
+    assert list(map(from_workbook, guarded + plain)) == [f"'{cell}" for cell in guarded] + plain
+
+
+def test_a_second_field_is_refused(capsys):
+    with pytest.raises(SystemExit):
+        main(["count", save("a,b\n好,好\n"), "--field", "a", "--field", "b"])
+    assert "give --field once" in capsys.readouterr().err
 
 
 def test_keywords_overwrite_nothing_that_was_not_named(refusal):
@@ -138,6 +163,7 @@ def test_discovery_reads_a_column():
         ("评论;;\n\n编号;正文;分\n1;好,好;5\n", "the columns are '编号', '正文', '分'"),
         ("", "it is empty"),
         ("text,text\n", "2 columns are named"),
+        ("导出字段,text,\nid,date,text\n1,2,好\n", "rows 1 and 2 could each be the header"),
         ('id,text\n1,"好\n好"\n2,好,好\n', "line 4: 3 cells under a header of 2"),
         ('id,text\n1,"好\n2,好\n', "line 2: a cell opens a quote"),
     ],

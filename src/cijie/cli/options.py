@@ -52,11 +52,20 @@ def add_files(parser: argparse.ArgumentParser) -> None:
     )
 
 
+class _Once(argparse.Action):
+    def __call__(
+        self, parser: Any, namespace: Any, values: Any, option_string: str | None = None
+    ) -> None:
+        if getattr(namespace, self.dest) not in (None, values):
+            parser.error(f"give {option_string} once")
+        setattr(namespace, self.dest, values)
+
+
 def add_field(parser: argparse.ArgumentParser, into: str | None = None) -> None:
     """`into` says where a command that copies its input writes by default."""
     add = parser.add_argument_group("tables and JSON Lines").add_argument
     meaning = "the column of a CSV, TSV or Excel file, or the JSON field, that holds the texts"
-    add("--field", type=argument_text, metavar="NAME", help=meaning)
+    add("--field", action=_Once, type=argument_text, metavar="NAME", help=meaning)
     add("--sheet", type=argument_text, metavar="NAME", help="the sheet, if several have the column")
     if into:
         meaning = f"the column or field to write, even if it exists (default: {into})"

@@ -22,6 +22,11 @@ _MONTHS = (
 )
 # What would not be shown as it is: 007, 68%, 3-2, Jan-5, 5月3日, TRUE, #N/A.
 _VALUE = rf"(?=.*\d)(?:{_MONTHS}|[ap]m?|[\d\W_et年月日时時分秒]|[上下]午)++|true|false|#\S+"
+# As a workbook's numbers, dates and times are written. An ID of 12 digits would become 1.2E+11.
+_OWN_VALUE = (
+    r"-?(0|[1-9]\d{0,10})(\.\d+)?(e[-+]\d+)?|TRUE|FALSE"
+    r"|(\d{4}-\d\d-\d\d)? ?(\d+:\d\d:\d\d(\.\d+)?)?"
+)
 
 
 def suffix_of(name: str) -> str:
@@ -44,8 +49,8 @@ def _without_formula(text: str) -> str:
 
 
 def from_workbook(text: str) -> str:
-    """CSV has no cells of text: guard what would be run, and an ID that would lose digits."""
-    return f"'{text}" if re.fullmatch("0[0-9]+|[0-9]{16,}", text) else _without_formula(text)
+    """CSV has no cells of text: guard what would be run, or read as another value."""
+    return text if text.startswith("'") or re.fullmatch(_OWN_VALUE, text) else as_text(text)
 
 
 def as_text(text: str) -> str:

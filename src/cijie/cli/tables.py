@@ -59,12 +59,12 @@ def read_csv(lines: Iterator[str], source: str, field: str) -> Table:
     *title, header = islice(reader, at + 1)
     first += reader.line_num
     parting = delimiter if len(header) > 1 else _NO_DELIMITER
-    rows = _records(chain(head[first:], lines), first + 1, source, parting, is_spaced)
+    rows = _records(chain(head[first:], lines), first + 1, source, parting, is_spaced, len(header))
     return Table(title, header, _only_column(header, source, field), rows, delimiter)
 
 
 def _records(
-    lines: Iterator[str], number: int, source: str, delimiter: str, is_spaced: bool
+    lines: Iterator[str], number: int, source: str, delimiter: str, is_spaced: bool, n_cells: int
 ) -> Iterator[tuple[int, Row]]:
     taken: list[str] = []
     returned: deque[str] = deque()
@@ -78,10 +78,15 @@ def _records(
         reader = csv.reader(feed(), delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
         try:
             for row in reader:
+                # Two stray quotes, as of inches, must not join whole rows into one cell.
+                is_joined = len(taken) > 1 and delimiter == "\t"
+                if is_joined and all(line.count("\t") == n_cells - 1 for line in taken):
+                    break
                 yield number, row
                 number += len(taken)
                 taken.clear()
-            return
+            else:
+                return
         except csv.Error:
             # With tabs or one column nothing needs quoting, so a stray quote is text.
             if delimiter not in ("\t", _NO_DELIMITER):
@@ -143,20 +148,32 @@ def _as_shown(cell: object) -> str:
 
 def _find_header(readings: dict[str, list[Row]], source: str, field: str) -> tuple[str, int]:
     """The delimiter and the row: the first that names the column, unless that is only a title."""
-    found = [
-        (sum(map(bool, row)) < 2, at, -len(row), order, delimiter)
+    found = sorted(
+        (not _heads_columns(row, rows[at + 1 :]), at, -len(row), order, delimiter)
         for order, (delimiter, rows) in enumerate(readings.items())
         for at, row in enumerate(rows)
         if find_column(row, field)
-    ]
+    )
     if not found:
         rows = max(readings.values(), key=_regularity)
         widest = max((sum(map(bool, row)) for row in rows), default=0)
         header = next((row for row in rows if 2 * sum(map(bool, row)) > widest), [])
         there = f"the columns are {_listed(filter(None, header))}" if header else "it is empty"
         raise CijieError(f"{source}: no column {field!r}; {there}")
-    _, at, _, _, delimiter = min(found)
+    _, at, _, _, delimiter = found[0]
+    header, *below = readings[delimiter][at:]
+    end = max(place for place, cell in enumerate(header) if cell) + 1
+    for number, row in enumerate(below, at + 2):
+        if find_column(row, field) not in ([], find_column(header, field)) and any(row[end:]):
+            cause = f"rows {at + 1} and {number} could each be the header of {field!r}"
+            raise CijieError(f"{source}: {cause}; delete what stands above the header")
     return delimiter, at
+
+
+def _heads_columns(row: Row, below: list[Row]) -> bool:
+    """A title has one cell, and a review that holds a semicolon has no columns below it."""
+    sizes = [len(cells) for cells in below if any(cells)]
+    return sum(map(bool, row)) > 1 and 2 * sum(size > 1 for size in sizes) > len(sizes)
 
 
 def _regularity(rows: list[Row]) -> int:

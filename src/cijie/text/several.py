@@ -14,14 +14,14 @@ def check_several(given: object, what: str = "texts") -> None:
 
 
 def present_texts(texts: Iterable[str]) -> Iterator[str]:
-    """Without a table's empty cells."""
+    """Without a table's empty cells, or those that pandas took for numbers."""
     if isinstance(texts, os.PathLike):
         raise TypeError("expected several texts, not a path: give the open file")
     check_several(texts)
     for at, text in enumerate(texts):
         if isinstance(text, str):
             yield text
-        elif not _is_empty_cell(text):
+        elif not (isinstance(text, int | float) or _is_empty_cell(text)):
             raise not_a_text(texts, at, text)
 
 
