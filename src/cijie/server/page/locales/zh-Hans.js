@@ -204,6 +204,7 @@ export default {
       "每个数据来源都允许商用：依据是其声明的条款、法律规定或版权已过期。",
     "The model card gives them, with the doubts that we know of.":
       "模型卡列出了这些条款，以及我们所知的疑点。",
+    "CC BY-SA 4.0.": "CC BY-SA 4.0。",
     "This is no legal assurance.": "这不构成法律保证。",
   },
 };

@@ -204,6 +204,7 @@ export default {
       "每個資料來源都允許商用：依據是其聲明的條款、法律規定或著作權已過期。",
     "The model card gives them, with the doubts that we know of.":
       "模型卡列出了這些條款，以及我們所知的疑點。",
+    "CC BY-SA 4.0.": "CC BY-SA 4.0。",
     "This is no legal assurance.": "這不構成法律保證。",
   },
 };
