@@ -5,12 +5,15 @@ import io
 import operator
 import subprocess
 import sys
+from itertools import accumulate
 from types import GeneratorType
 
 import jieba
 import jieba.analyse
 import jieba.posseg
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from samples import ARTICLE, SENTENCE
 
 import cijie
@@ -135,6 +138,12 @@ class TestTagsAndKeywords:
         assert pairs[0] == module.posseg.pair("我们", "r")
         assert (*pairs[0],) == (pairs[0].word, pairs[0].flag)
 
+    def test_a_name_of_several_words_is_one_pair(self, module):
+        text = "他从北京大学毕业后，进入中国人民银行工作。"
+        assert module.posseg.pair("北京大学", "nt") in module.posseg.lcut(text)
+        found = module.analyse.extract_tags(text, allowPOS=("nt",))
+        assert sorted(found) == ["中国人民银行", "北京大学"]
+
     def test_tf_idf_with_ones_own_files(self, module, tmp_path):
         (tmp_path / "idf.txt").write_text("苹果 2\n香蕉 9\n天气 3", "utf-8")
         (tmp_path / "stop.txt").write_text("天气\n", "utf-8")
@@ -150,6 +159,33 @@ class TestTagsAndKeywords:
         assert "卷积" in module.analyse.extract_tags(ARTICLE, topK=4)
         ranked = module.analyse.textrank("苹果和香蕉。天气，苹果，老师。", withWeight=True)
         assert ranked[0] == ("苹果", 1.0)
+
+
+@pytest.mark.parametrize(
+    ("call", "arguments", "word"),
+    [
+        ("add_word", ("人民银行", None, "bank"), "人民银行"),
+        ("del_word", ("中国人民银行",), "银行"),
+        ("suggest_freq", (("中国", "人民银行"), True), "中国"),
+    ],
+)
+def test_a_users_words_outrank_a_whole_name(call, arguments, word):
+    tagger = cijie.jieba.posseg.POSTokenizer()
+    text = "他进入中国人民银行工作。"
+    assert "中国人民银行" in [pair.word for pair in tagger.cut(text)]
+    getattr(tagger, call)(*arguments)
+    words = [pair.word for pair in tagger.cut(text)]
+    assert word in words
+    assert words == tagger.tokenizer.lcut(text)
+
+
+@given(st.lists(st.sampled_from(["北京", "大学", "王", "小明", "·", "在", " ", "\n", "人"])))
+def test_pairs_are_runs_of_the_words_of_cut(pieces):
+    text = "".join(pieces)
+    words = [pair.word for pair in cijie.jieba.posseg.cut(text)]
+    assert "".join(words) == text
+    assert {*accumulate(map(len, words))} <= {*accumulate(map(len, cijie.jieba.cut(text)))}
+    assert all(word.isspace() or word.split() == [word] for word in words)
 
 
 def test_added_words_spare_their_neighbours():

@@ -4,14 +4,18 @@ import io
 import os
 import re
 import threading
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import IO, Any
 
 from cijie import Segmenter
 from cijie.dictionaries.reading import JIEBA_OR_TABLE, parse_rows, read_rows, stream_entries
 from cijie.dictionaries.rows import tagged_entry
 from cijie.errors import CijieError
+from cijie.models.tagger.tagsets import NAME_TAGS
 from cijie.text.dictionary import TaggedWord
+from cijie.text.tokens import TaggedToken
 
 _Span = tuple[int, int]
 _WHITESPACE = re.compile(r"\r\n|\s")
@@ -187,9 +191,9 @@ class Tokenizer:
         yield from (space.span() for space in _WHITESPACE.finditer(text, at))
 
     def _tagged(self, sentence: str | bytes) -> Iterator[tuple[str, str]]:
-        """The words of `cut`, each with its tag as jieba spells it."""
+        """The words of `cut` with whole names, each with its tag as jieba spells it."""
         text, at = strdecode(sentence), 0
-        for token in self._segmenter.tag(text):
+        for token in self._with_whole_names(text):
             if at < token.start:
                 yield from ((space, "x") for space in _WHITESPACE.findall(text, at, token.start))
             at = token.end
@@ -200,6 +204,20 @@ class Tokenizer:
                 is_particle = token.tag == "u"
                 yield token.text, _PARTICLE_TAGS.get(token.text, "u") if is_particle else token.tag
         yield from ((space, "x") for space in _WHITESPACE.findall(text, at))
+
+    def _with_whole_names(self, text: str) -> Iterator[TaggedToken]:
+        """Join the words of a name, unless it holds a space or undoes a choice of the user's."""
+        tokens, done, start = self._segmenter.tag(text), 0, attrgetter("start")
+        for name in self._segmenter.entities(text):
+            first, end = (bisect_left(tokens, at, done, key=start) for at in (name.start, name.end))
+            words = [token.text for token in tokens[first:end]]
+            is_chosen = name.text in self._deleted or any(word in self._added for word in words)
+            is_several = len(words) > 1 and "".join(words) == name.text
+            if is_several and not is_chosen and name.type in NAME_TAGS:
+                yield from tokens[done:first]
+                yield TaggedToken(name.text, name.start, name.end, NAME_TAGS[name.type])
+                done = end
+        yield from tokens[done:]
 
     def _parts(self, word: str) -> Sequence[str]:
         """The word itself or, if it was deleted, its finest cut or its characters."""

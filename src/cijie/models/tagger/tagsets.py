@@ -8,6 +8,8 @@ DESCRIPTIONS = {
 }
 PERSON, PLACE, DATE = "PROPN/person", "PROPN/place", "NOUN/date"
 """Finer labels that training gives to some words of a treebank."""
+NAME_TAGS = {"PER": "nr", "LOC": "ns", "ORG": "nt"}
+"""The PKU tag of each type of entity."""
 
 # For each tag, its counterparts in another set: the likely ones, a bar, and the possible ones.
 _PKU_IN_UPOS = {
