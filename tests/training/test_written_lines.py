@@ -45,10 +45,19 @@ def manual_texts():
 def test_no_line_repeats_a_case_or_the_manual(read):
     held_out = set().union(*map(pieces, read()))
     assert len(held_out) > 100
-    assert [line for line in lines("train") + lines("dev") if pieces(line) & held_out] == []
+    written = lines("train") + lines("dev") + lines("tagged/train") + lines("tagged/dev")
+    assert [line for line in written if pieces(line) & held_out] == []
 
 
-def test_dev_lines_are_held_out():
-    train, dev = (set(map(ideographs, lines(split))) for split in ("train", "dev"))
-    assert len(dev) > 1000
+def test_no_tagged_line_or_word_is_one_whose_tag_a_case_measures():
+    words = {case["word"] for case in read_cases("tag-cases.jsonl")}
+    written = "".join(lines("tagged") + lines("tagged/train") + lines("tagged/dev"))
+    assert words
+    assert [word for word in words if ideographs(word) in written] == []
+
+
+@pytest.mark.parametrize(("folder", "n_lines"), [("", 1000), ("tagged/", 50)])
+def test_dev_lines_are_held_out(folder, n_lines):
+    train, dev = (set(map(ideographs, lines(folder + split))) for split in ("train", "dev"))
+    assert len(dev) > n_lines
     assert not train & dev
