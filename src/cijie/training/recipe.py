@@ -158,7 +158,10 @@ class Tagger(Section):
     word_list: str = ""
     min_listed_count: int = Field(default=4, ge=0)
     listed_characters: bool = False
+    possible_tags: str = ""
     segmenter: str = ""
+    entities: str = ""
+    raw_share: Annotated[float, Field(gt=0, lt=1)] = 0.5
     final_particles: tuple[Annotated[str, Field(min_length=1)], ...] = ()
     width: int = Field(default=48, ge=16, le=TAGGER_MAX_WIDTH, multiple_of=16)
     n_layers: int = Field(default=2, ge=0, le=TAGGER_MAX_LAYERS)

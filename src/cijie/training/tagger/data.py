@@ -8,6 +8,8 @@ from typing import NamedTuple
 from cijie.corpus import NO_TAG, TaggedSentence, read_tagged_sentences
 from cijie.dictionaries.reading import RECIPE_LIST, read_rows
 from cijie.errors import CijieError
+from cijie.files import read_lines
+from cijie.models.companions import ENTITIES, named_companion
 from cijie.models.tagger.tagsets import KNOWN_TAGS, PKU, UPOS, normal_tag
 from cijie.segmenter import Segmenter
 from cijie.training.recipe import TaggerRecipe
@@ -32,7 +34,11 @@ class TaggerData:
     corpora: dict[str, TaggedCorpus]
     listed: dict[str, tuple[int, str]]
     """Each word of the word list, with its count and its tag."""
+    possible: dict[str, tuple[str, ...]]
+    """The PKU tags that some words can have, the usual one first."""
     raw: RawWords | None
+    finder: Segmenter | None
+    """What finds the names, if the tagger learns them from an entity model."""
     tagsets: list[str]
     """Those that the tagger will offer."""
 
@@ -51,13 +57,33 @@ def read_tagger_data(recipe: TaggerRecipe, sources: Sources) -> TaggerData:
         for row in read_rows(path, encoding=sources.encoding, format=RECIPE_LIST):
             if row.label and (row.count is None or row.count >= settings.min_listed_count):
                 listed["".join(row.entry)] = row.count or 0, row.label
-    raw = None
+    for setting in ("possible_tags", "entities"):
+        if getattr(settings, setting) and PKU not in tagsets:
+            raise CijieError(f"tagger.{setting} needs the tag set {PKU} in tagger.tagsets")
+    possible = _read_possible(sources, settings.possible_tags)
+    raw = finder = None
+    if settings.entities:
+        finder = Segmenter(entities=settings.entities)
+        sources.note_model(named_companion(settings.entities, ENTITIES))
     if recipe.data.raw_text:
         segmenter = Segmenter(settings.segmenter or "open")
         sources.note_model(segmenter.info.folder)
         if files := [lines for _, lines in sources.raw_text(recipe.data.max_train_lines)]:
             raw = cut_raw(segmenter, files)
-    return TaggerData(corpora, listed, raw, tagsets)
+    return TaggerData(corpora, listed, possible, raw, finder, tagsets)
+
+
+def _read_possible(sources: Sources, place: str) -> dict[str, tuple[str, ...]]:
+    possible = {}
+    for path in sources.files("tagger.possible_tags", place).values():
+        for item in " ".join(read_lines(path, sources.encoding)).split():
+            word, _, label = item.rpartition("/")
+            possible[word] = tags = tuple(normal_tag(tag, PKU) for tag in label.split("+"))
+            if not word or not KNOWN_TAGS[PKU].issuperset(tags):
+                raise CijieError(
+                    f"{path}: {item[:60]} is not a word with {PKU} tags, as 工作/v+vn is"
+                )
+    return possible
 
 
 def _read_corpus(name: str, sources: Sources, recipe: TaggerRecipe) -> TaggedCorpus:

@@ -7,12 +7,16 @@ from itertools import chain
 import numpy as np
 
 from cijie.corpus import NO_TAG
+from cijie.models.tagger.tagsets import PKU
 from cijie.models.window.lookup import Indices
+from cijie.training.tagger.contexts import RawWords
 from cijie.training.tagger.data import TaggedCorpus
 from cijie.training.tagger.lexicon import N_FOLDS
 from cijie.training.tagger.relabelling import relabel
 from cijie.training.tagger.spelling import EDGE
 
+ANY_TAG = "any tag"
+"""The label of a word of raw text. No corpus's label has a space."""
 _JOINED_SHARE = 0.35
 
 
@@ -46,6 +50,13 @@ def make_stream(corpus: TaggedCorpus, reach: int, bare_line_share: float) -> Tag
     folds = np.repeat(np.arange(len(sizes)) * N_FOLDS // len(sizes), sizes)
     (vocabulary, word_numbers), (labels, tag_numbers) = _numbered(words), _numbered(tags)
     return TaggedStream(corpus.tagset, vocabulary, labels, word_numbers, tag_numbers, folds)
+
+
+def raw_stream(raw: RawWords, reach: int) -> TaggedStream:
+    edge = raw.vocabulary.index(EDGE)
+    words = np.repeat(raw.running, np.where(raw.running == edge, reach, 1)).astype(np.int64)
+    tags, folds = (words == edge).astype(np.int64), np.arange(len(words)) * N_FOLDS // len(words)
+    return TaggedStream(PKU, raw.vocabulary, [ANY_TAG, NO_TAG], words, tags, folds)
 
 
 def _numbered(items: Sequence[str]) -> tuple[list[str], Indices]:

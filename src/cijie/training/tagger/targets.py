@@ -1,6 +1,7 @@
 """Which tags each head has, and which of them a corpus's label makes right."""
 
-from collections.abc import Mapping, Sequence
+import functools
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,8 @@ from cijie.corpus import NO_TAG
 from cijie.errors import CijieError
 from cijie.models.tagger.tagsets import PKU, UPOS, counterparts
 from cijie.models.tagger.weights import TAGGER_MAX_WIDTH, Kind
-from cijie.training.tagger.stream import TaggedStream
+from cijie.training.tagger.data import TaggerData
+from cijie.training.tagger.stream import ANY_TAG, TaggedStream
 
 # Words without an ideograph are tagged by rule, where the set has a tag for their kind.
 _RULES = {
@@ -23,22 +25,41 @@ _RULES = {
     UPOS: {Kind.PUNCTUATION: "PUNCT", Kind.SYMBOL: "SYM", Kind.DIGIT: "NUM"},
 }
 _NEVER_HAN = {PKU: ("x", "eng"), UPOS: ("PUNCT", "SYM")}
-# Word lists begin at two characters. These hints stand in for them, where no corpus has PKU's tags.
-_SINGLES = {
-    "f": "上下中内外前后里间东西南北旁边",
-    "c": "而但和及或且虽若则故",
-    "d": "也就才都又还便却亦仍再更",
-    "p": "在于对以从向由被把将与给比按",
-    "u": "的地得之了着过等所",
-    "v": "是有为来去到",
-}
-_FINER_TAGS = {"nrt": "nr", "nrfg": "nr", "mq": "m"}
+# A word list has one tag for a word, which may be the rarer one or wrong. These seldom are.
+_TRUSTED_IN_LISTS = "i", "l"
+_USUAL = 2
 
 
-def hinted_tags(listed: Mapping[str, tuple[int, str]]) -> dict[str, str]:
-    """For choosing among the counterparts of a label: the PKU tag that each word usually has."""
-    hints = {word: _FINER_TAGS.get(tag, tag) for word, (_, tag) in listed.items()}
-    return hints | {word: tag for tag, singles in _SINGLES.items() for word in singles}
+def possible_tags(data: TaggerData) -> dict[str, tuple[str, ...]]:
+    listed = {word: (tag,) for word, (_, tag) in data.listed.items() if tag in _TRUSTED_IN_LISTS}
+    return listed | data.possible
+
+
+def graded(possible: Iterable[tuple[str, ...]], tags: list[str]) -> NDArray[np.int8]:
+    """A row for each word: 2 for its usual tag, 1 for its others and 0 for the rest."""
+
+    @functools.cache
+    def row(own: tuple[str, ...]) -> list[int]:
+        return [_USUAL if tag == own[0] else tag in own for tag in tags]
+
+    rows = list(map(row, possible))
+    return np.array(rows, np.int8).reshape(len(rows), len(tags))
+
+
+def narrowed(
+    right: NDArray[np.bool_],
+    likely: NDArray[np.bool_],
+    possible: NDArray[np.bool_],
+    grades: NDArray[np.int8],
+) -> NDArray[np.bool_]:
+    """The tags that suit both each label and its word, or else the `right` ones.
+
+    A tag that is neither likely for the label nor usual for the word is the last resort.
+    """
+    suited = possible & (grades > 0)
+    for better in (suited, suited & (likely | (grades == _USUAL))):
+        right = np.where(better.any(axis=1, keepdims=True), better, right)
+    return right
 
 
 def tag_of(label: str, tagset: str) -> str:
@@ -46,8 +67,8 @@ def tag_of(label: str, tagset: str) -> str:
     return label.partition("/")[0] if tagset == UPOS else label
 
 
-def choose_tags(tagset: str, streams: Sequence[TaggedStream]) -> list[str]:
-    """The tags that its corpora use or, where it has none, the counterparts of the others'."""
+def choose_tags(tagset: str, streams: Sequence[TaggedStream], more: Iterable[str]) -> list[str]:
+    """`more`, and its corpora's tags or, where it has none, the counterparts of the others'."""
     own = [stream for stream in streams if stream.tagset == tagset]
     if own:
         found = {tag_of(label, tagset) for stream in own for label in stream.labels}
@@ -57,7 +78,7 @@ def choose_tags(tagset: str, streams: Sequence[TaggedStream]) -> list[str]:
     if not found - {NO_TAG}:
         names = ", ".join(dict.fromkeys(stream.tagset for stream in streams))
         raise CijieError(f"no corpus can teach the tag set {tagset!r}: they have {names}")
-    tags = sorted(found.union(_RULES.get(tagset, {}).values()) - {NO_TAG})
+    tags = sorted(found.union(more, _RULES.get(tagset, {}).values()) - {NO_TAG})
     if len(tags) > TAGGER_MAX_WIDTH:
         raise CijieError(
             f"the tag set {tagset} has {len(tags)} tags; the limit is {TAGGER_MAX_WIDTH}"
@@ -79,7 +100,9 @@ def right_tags(stream: TaggedStream, tagset: str, tags: list[str]) -> NDArray[np
     """By the stream's label: the likely tags of a set, and all the possible ones."""
     right = np.zeros((2, len(stream.labels), len(tags)), bool)
     for index, label in enumerate(stream.labels):
-        if stream.tagset == tagset:
+        if label == ANY_TAG:
+            right[:, index] = stream.tagset == tagset
+        elif stream.tagset == tagset:
             right[:, index] = np.isin(tags, [tag_of(label, tagset)])
         else:
             likely, possible = counterparts(label, stream.tagset, tagset)
