@@ -11,8 +11,9 @@ from common import best_seconds, line_by_line, parser, print_table, timing_lines
 import cijie
 import cijie.jieba.posseg
 from cijie.corpus import TaggedSentence, read_tagged_sentences
+from cijie.corpus.entities import EntityLine, read_entities
 from cijie.models.companions import TAGGER, find_companion, named_companion
-from cijie.models.tagger.tagsets import normal_tag
+from cijie.models.tagger.tagsets import NAME_TAGS, normal_tag
 
 Pairs = Iterable[tuple[str, str]]
 # Nouns, names, verbs and adjectives, in each tag set.
@@ -22,6 +23,7 @@ CLASSES = {
     "cnc": ["n nl nt", "nh nhf nhs ns ni nz", "v vl vu vd", "a f"],
 }
 TAGSETS = {"pd1998": "pku", "ud_gsdsimp": "upos", "ud_gsd": "upos", "cnc": "cnc"}
+ENTITY_SETS = "msra", "weibo"
 N_SENTENCES = 500  # For F1: jieba.posseg is slow.
 
 
@@ -51,6 +53,22 @@ def content_f1(tag: Callable[[str], Pairs], gold: Sequence[TaggedSentence], tags
     return 200 * n_right / n_either
 
 
+def name_f1(tag: Callable[[str], Pairs], gold: Sequence[EntityLine]) -> float:
+    """Of nr, ns and nt, on the words that are a whole name or hold no part of one."""
+    n_right = n_either = 0
+    for text, spans in gold[:: len(gold) // N_SENTENCES or 1]:
+        names = {(start, end): NAME_TAGS[kind] for start, end, kind in spans}
+        end = 0
+        for word, found in tag(text):
+            start = text.index(word, end)
+            end = start + len(word)
+            right, found = names.get((start, end)), found[:2]  # jieba's nrt and nrfg are people.
+            if right or not any(first < end and start < last for first, last in names):
+                n_right += found == right
+                n_either += bool(right) + (found in NAME_TAGS.values())
+    return 200 * n_right / n_either
+
+
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("--model")
@@ -69,6 +87,13 @@ def main() -> None:
         f1s = [content_f1(tag, gold, tagset) for tag in (ours, jieba.posseg.cut)]
         rows.append([name, share, *f1s])
     print_table(["Corpus", "Accuracy on its words", "F1 of content words", "jieba's F1"], rows)
+
+    rows = []
+    for name in ENTITY_SETS:
+        for path in (arguments.corpora / "entities" / name).glob(f"{arguments.split}.*"):
+            named = read_entities(path)
+            rows.append([name, *(name_f1(tag, named) for tag in (ours, jieba.posseg.cut))])
+    print_table(["Corpus", "F1 of one-word names", "jieba's F1"], rows)
 
     lines = timing_lines(arguments)[::2]
     cijie.jieba.use(arguments.model)

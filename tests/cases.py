@@ -73,8 +73,21 @@ def print_first_sentences():
         print(f"{name}: {wrong.total()} of {len(cases)} first sentences are wrong: {dict(wrong)}")
 
 
+def print_tags():
+    cases = read_cases("tag-cases.jsonl")
+    for model in cijie.bundled_models():
+        tagged = cijie.Segmenter(model).tag_batch(case["text"] for case in cases)
+        missed = [
+            case["word"]
+            for case, tokens in zip(cases, tagged, strict=True)
+            if (case["word"], case["tag"]) not in {(token.text, token.tag) for token in tokens}
+        ]
+        print(f"{model}: {len(cases) - len(missed)} of {len(cases)} tags hold; missed: {missed}")
+
+
 if __name__ == "__main__":
     print_first_sentences()
+    print_tags()
     cases = read_cases()
     keys = ("whole", "unsplit", "cut")
     total = sum(not rests_on_rule(c, key, e) for c in cases for key in keys for e in c[key])

@@ -15,12 +15,12 @@ FOLDERS = [BUNDLED / "open" / part for part in ("", "tagger", "keywords")]
 ALLOWED = re.compile(
     r"""OpenCC | google-bert/bert-base-chinese
       | (tagged/ud_gsd(simp)? | open/gcdt | open/ud_cfl) / [\w.]+
-      | written/(train|dev)/\w+\.txt
+      | written/(tagged/)?((train|dev)/)?\w+\.txt
+      | entities/(uner_gsd(simp)?|cmner|aishell)/[\w.]+ | names/\w+\.tsv\.gz
       | raw-open/\w+\.txt\.gz  # A file whose terms are in doubt ends in .unclear.txt.gz.
       | lexicons/(cedict_hans|jieba|mcbopomofo|places|thuocl|zhwik(i|tionary)_titles)\.tsv\.gz""",
     re.VERBOSE,
 )
-OPEN_NAMES = re.compile(r"entities/(uner_gsd(simp)?|cmner|aishell)/[\w.]+|names/\w+\.tsv\.gz")
 
 
 def assert_credited(inputs, *files):
@@ -38,11 +38,11 @@ def test_every_input_is_allowed_and_credited(folder):
     assert_credited(inputs, folder / "README.md", FOLDERS[0] / "NOTICE")
 
 
-def test_the_entity_model_read_only_those_and_open_names():
+def test_the_entity_model_read_only_such_inputs():
     folder = BUNDLED / "entities"
     inputs = read_config(folder)["inputs"]
     assert {"entities/cmner/train.jsonl.gz", "raw-open/news_voa.txt.gz"} < set(inputs)
-    assert [n for n in inputs if not (ALLOWED.fullmatch(n) or OPEN_NAMES.fullmatch(n))] == []
+    assert [name for name in inputs if not ALLOWED.fullmatch(name)] == []
     assert_credited(inputs, folder / "README.md", folder / "NOTICE")
 
 
@@ -56,11 +56,11 @@ def test_the_recipes_name_those_inputs():
     for name in (name for files in recipe.corpora.values() for name in files.train + files.dev):
         own = files_at(beside(OWN_FOLDER, name)) if name.startswith(OWN_PREFIX) else []
         named |= {path.relative_to(OWN_FOLDER).as_posix() for path in own} or {name}
-    named |= set(read_config(FOLDERS[1])["inputs"])  # Its recipe names the tagger.
-    assert set(read_config(FOLDERS[0])["inputs"]) == named | {
-        "OpenCC",
-        "google-bert/bert-base-chinese",
-    }
+    tagger = load_recipe("tagger-open")  # The recipe names it.
+    named |= {name for own in tagger.corpora.values() for name in own.train + own.dev}
+    inputs = set(read_config(FOLDERS[0])["inputs"])
+    assert inputs - named == {"OpenCC", "google-bert/bert-base-chinese"}
+    assert {name for name in named - inputs if not name.startswith(OWN_PREFIX)} == set()
 
 
 def test_ctb_keeps_names_whole_and_ud_splits_them():
