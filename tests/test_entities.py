@@ -102,3 +102,17 @@ def test_a_model_of_another_kind_is_refused_at_once(tmp_path):
     ]:
         with pytest.raises(cijie.ModelError, match=cause):
             Segmenter(**choice)
+
+
+@pytest.mark.parametrize("strength", ["words", "soft_words"])
+def test_an_entry_gives_way_to_a_longer_name_of_another_type(strength):
+    segmenter = cijie.Segmenter(**{strength: {"北京": "ns", "中国": "ns", "厦门": "nt"}})
+    found = segmenter.entities("中国人民银行和北京大学都不在厦门")
+    expected = [("中国人民银行", "ORG"), ("北京大学", "ORG"), ("厦门", "ORG")]
+    assert [(entity.text, entity.type) for entity in found] == expected
+
+
+@pytest.mark.parametrize("name", ["特斯拉（上海）有限公司", "微软(中国)投资有限公司"])
+def test_a_company_is_whole_with_its_bracket(name):
+    assert [entity.text for entity in cijie.entities(f"{name}今天宣布")] == [name]
+    assert [entity.text for entity in cijie.entities("他到了厦门（福建）")] == ["厦门", "福建"]

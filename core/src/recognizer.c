@@ -23,6 +23,8 @@ typedef struct {
     /* The next word that a dictionary makes an entity, and where to look for the one after it. */
     Entity given;
     Index next_word;
+    /* What the net finds by itself, from the first that ends after the last entry's start. */
+    const Entity *own, *own_end;
 } Search;
 
 static int keep(Search *search, Entity entity) {
@@ -38,6 +40,14 @@ static int keep(Search *search, Entity entity) {
     return 0;
 }
 
+/* A list of cities must not break the name of a city's university. */
+static int is_in_another_name(Search *search, Entity given) {
+    while (search->own != search->own_end && search->own->span.end <= given.span.start) search->own++;
+    if (search->own == search->own_end || search->own->type == given.type) return 0;
+    const Span name = search->own->span, word = given.span;
+    return name.start <= word.start && word.end <= name.end && name.end - name.start > word.end - word.start;
+}
+
 static void find_given(Search *search) {
     const Cut *cut = search->cut;
     const Recognizer *recognizer = search->recognizer;
@@ -48,7 +58,7 @@ static void find_given(Search *search) {
         uint32_t tag[MAX_ENTRY_CHARACTERS];
         read_entry(entry, tag);
         search->given = (Entity){word, find_type(recognizer->types, recognizer->n_types, (Text){tag, length_of(entry)})};
-        if (search->given.type >= 0) return;
+        if (search->given.type >= 0 && !is_in_another_name(search, search->given)) return;
     }
     search->given.span = (Span){INT32_MAX, INT32_MAX};
 }
@@ -111,23 +121,53 @@ static Index follow_path(Entity *found, int32_t last) {
     return n;
 }
 
-int find_entities(const Recognizer *recognizer, Cut *cut) {
-    const Text text = cut->text;
-    Search search = {recognizer, cut, .last = -1};
+/* The net often parts a company's name at the bracket around its city. Counts what is left. */
+static Index join_at_brackets(Text text, Entity *found, Index n_found) {
+    Index n = 0;
+    for (Index i = 0; i < n_found; i++) {
+        const Span span = found[i].span;
+        const uint32_t mark = n && found[n - 1].span.end + 1 == span.start ? text.points[span.start - 1] : 0;
+        Index at = mark == '(' || mark == 0xFF08 ? span.start : span.end;
+        while (at < span.end && text.points[at] != mark + 1) at++;
+        if (at < span.end) found[n - 1].span.end = span.end, found[n - 1].type = found[i].type;
+        else found[n++] = found[i];
+    }
+    return n;
+}
+
+/* Leaves the entities at the front of `found`, and counts them. Gives -1 when out of memory. */
+static Index search_text(Search *search) {
+    const Recognizer *recognizer = search->recognizer;
+    const Text text = search->cut->text;
     const size_t n_rows = n_rows_for(LESSER(text.length, MAX_READ));
     void *scratch = malloc(3 * n_rows * (size_t)recognizer->width + 64);
     int32_t *scores = malloc(n_rows * (size_t)recognizer->n_types * N_PLACES * sizeof *scores);
     int status = scratch && scores ? 0 : -1;
     for (Index start = 0, end = 0; !status && start < text.length; start = ++end) {
         while (end < text.length && text.points[end] != '\n' && text.points[end] != '\r') end++;
-        status = search_line(&search, start, end, aligned(scratch), scores);
+        status = search_line(search, start, end, aligned(scratch), scores);
     }
     free(scratch);
     free(scores);
+    return status ? -1 : join_at_brackets(text, search->found, follow_path(search->found, search->last));
+}
+
+int find_entities(const Recognizer *recognizer, Cut *cut) {
+    Search search = {recognizer, cut, .last = -1, .next_word = cut->words.n};
+    Index n = search_text(&search);
+    Search around = {recognizer, cut, .last = -1, .own = search.found};
+    around.own_end = n > 0 ? search.found + n : search.found;
+    find_given(&around);
+    if (n >= 0 && around.given.span.start < INT32_MAX) {
+        n = search_text(&around);
+        free(search.found);
+        search = around;
+    }
+    int status = n < 0 ? -1 : 0;
     cut->result = search.found;
-    cut->n_results = follow_path(search.found, search.last);
+    cut->n_results = GREATER(n, 0);
     cut->tokens = (Spans){0};
-    for (Index i = 0; !status && i < cut->n_results; i++)
+    for (Index i = 0; !status && i < n; i++)
         status = add_span(&cut->tokens, search.found[i].span.start, search.found[i].span.end);
     return status;
 }

@@ -104,3 +104,9 @@ def test_entries_and_patterns(case, tags, needs_scores):
         for strength, entries in dictionaries
     ]
     assert_twins_agree(SHAPES[2], [text + NAMES], tagged, needs_scores, ["京.", "小明从"])
+
+
+@given(st.text("()（）上海司", max_size=30))
+def test_names_are_joined_alike_at_brackets(text):
+    assert_twins_agree(SHAPES[2], [text, "特斯拉（上海）有限公司"])
+    assert_twins_agree(None, [f"微软{text}有限公司"])

@@ -41,15 +41,31 @@ class ReferenceRecognizer:
 
     def _find(self, cutter, cut):
         text, gaps = cut.text.translate(RADICALS), memoryview(cut.gaps).cast("h")
+        own = self._around([], text, gaps)
+        given = [
+            (start, end, kind)
+            for start, end in cut.words
+            if (kind := self.type_of(cutter.entry_tag(text[start:end]) or ""))
+            if not any(
+                a <= start < end <= z and z - a > end - start and k != kind for a, z, k in own
+            )
+        ]
+        return [Entity(cut.text[a:z], a, z, kind) for a, z, kind in self._around(given, text, gaps)]
+
+    def _around(self, spans, text, gaps):
         kinds = bytes(KINDS[ord(character)] for character in text).decode()
-        tags = {word: cutter.entry_tag(text[slice(*word)]) for word in cut.words}
-        spans = [(*word, kind) for word, tag in tags.items() if (kind := self.type_of(tag or ""))]
         taken = {at for start, end, _ in spans for at in range(start, end)}
         for line in re.finditer("[^\r\n]+", text):
             if filled := re.compile("[^s](.*[^s])?").search(kinds, *line.span()):
                 scores = self.scores(text[slice(*filled.span())]).tolist()
                 spans += self._search(enumerate(scores, filled.start()), gaps, kinds, taken)
-        return [Entity(cut.text[a:z], a, z, kind) for a, z, kind in sorted(spans)]
+        joined = []
+        for start, end, kind in sorted(spans):
+            follows = joined and joined[-1][1] + 1 == start
+            if follows and re.match(r"(?s)\(.*\)|（.*）", text[start - 1 : end]):
+                start = joined.pop()[0]
+            joined.append((start, end, kind))
+        return joined
 
     def type_of(self, tag):
         """What a dictionary's tag stands for, if anything. Only ASCII's letters lose their case."""
