@@ -144,6 +144,15 @@ class TestTagsAndKeywords:
         found = module.analyse.extract_tags(text, allowPOS=("nt",))
         assert sorted(found) == ["中国人民银行", "北京大学"]
 
+    def test_common_words_in_a_dictionary_break_no_name(self, module):
+        tokenizer = module.Tokenizer()
+        tokenizer.add_word("人民")
+        tokenizer.add_word("北京", tag="ns")
+        pairs = module.posseg.POSTokenizer(tokenizer).cut(
+            "他从北京大学毕业后，进入中国人民银行工作。"
+        )
+        assert [word for word, tag in pairs if tag == "nt"] == ["北京大学", "中国人民银行"]
+
     def test_tf_idf_with_ones_own_files(self, module, tmp_path):
         (tmp_path / "idf.txt").write_text("苹果 2\n香蕉 9\n天气 3", "utf-8")
         (tmp_path / "stop.txt").write_text("天气\n", "utf-8")

@@ -73,6 +73,7 @@ class Tokenizer:
         soft = stream_entries(dictionary, format=JIEBA_OR_TABLE) if dictionary else ()
         segmenter = Segmenter(model, criterion, soft_words=soft)
         segmenter.add_words(self._added.values(), firm=True)
+        self._plain = Segmenter(model, criterion)
         # By its folder, which a later change of directory cannot move. If no model was named,
         # a later criterion may still choose one.
         self._loaded, self._choice = segmenter, (model and segmenter.info.folder, criterion)
@@ -211,13 +212,18 @@ class Tokenizer:
         for name in self._segmenter.entities(text):
             first, end = (bisect_left(tokens, at, done, key=start) for at in (name.start, name.end))
             words = [token.text for token in tokens[first:end]]
-            is_chosen = name.text in self._deleted or any(word in self._added for word in words)
+            is_chosen = name.text in self._deleted or self._has_new_word(words)
             is_several = len(words) > 1 and "".join(words) == name.text
             if is_several and not is_chosen and name.type in NAME_TAGS:
                 yield from tokens[done:first]
                 yield TaggedToken(name.text, name.start, name.end, NAME_TAGS[name.type])
                 done = end
         yield from tokens[done:]
+
+    def _has_new_word(self, words: list[str]) -> bool:
+        """An added word that the model has anyway, such as 人民, asks for no cut of its own."""
+        added = {word for word in words if word in self._added}
+        return bool(added) and not added.issubset(self._plain.cut("".join(words)))
 
     def _parts(self, word: str) -> Sequence[str]:
         """The word itself or, if it was deleted, its finest cut or its characters."""
