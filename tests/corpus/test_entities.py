@@ -37,6 +37,11 @@ FORMS = {
     "doccano": records(
         "label", lambda _, a, z, k: {"start_offset": a, "end_offset": z, "label": k}
     ),
+    "doc": records("ents", lambda _, a, z, k: {"start": a, "end": z, "labels": [k]}),
+    "inclusive": records(
+        "entities",
+        lambda t, a, z, k: {"entity": t[a:z], "start_idx": a, "end_idx": z - 1, "type": k},
+    ),
     "cluener": '{"text": "李明,在北京 沪", "label": {"per": {"李明": [[0, 1]]}, '
     '"loc": {"沪": [[7, 7]], "北京": [[4, 5]]}}}\n{"text": "好", "label": {}}',
     "bio": columns(),
@@ -48,6 +53,7 @@ FORMS = {
     "csv": "char,tag\r\n" + columns(row="{},{}", blank=",").replace(",,", '",",'),
     "quoted": columns(row='"{}"\t"{}"'),
     "numbered": "# sent_id = 1\n" + columns(row="1\t{}\t{}\t-"),
+    "ids": "sentence\tid\tchar\ttag\n" + columns(row="s1\t2\t{}\t{}"),
     "remarks": "char\ttag\tnote\n" + columns(row="{}\t{}\tseen"),
     "semicolons": columns(row='"{}";"{}"', blank=";"),
 }
@@ -79,6 +85,10 @@ def test_rows_of_words_with_any_types(tmp_path):
     assert line == ("买Apple Watch手表耳机", [(1, 14, "Product"), (14, 16, "Product")])
 
 
+def test_a_characters_place_in_its_word_is_no_text(tmp_path):
+    assert read(tmp_path, "在0\tO\n北0\tB-LOC\n京1\tI-LOC\n20\tO") == [("在北京2", [(1, 3, "LOC")])]
+
+
 def test_a_span_loses_the_spaces_at_its_ends(tmp_path):
     [line] = read(tmp_path, '{"text": "在 北京 住", "label": [[1, 5, "LOC"]]}')
     assert line.entities == [(2, 4, "LOC")]
@@ -95,9 +105,10 @@ def test_a_span_loses_the_spaces_at_its_ends(tmp_path):
         ('{"text": "北京", "entities": [["0", 2, "LOC"]]}', "is not one record"),
         ('{"text": "北京", "entities": [[0, 3, "LOC"]]}', "the span 0 to 3 does not fit"),
         (
-            '{"text": "北京", "entities": [{"text": "北京", "start": 0, "end": 1, "type": "LOC"}]}',
-            "the one after the last",
+            '{"text": "北京", "entities": [{"text": "北京", "start": 1, "end": 2, "type": "LOC"}]}',
+            "count characters from 0",
         ),
+        ("他在北京\tO O B-LOC I-LOC", "has several tags"),
         ('{"text": "北京队", "entities": [[0, 2, "LOC"], [0, 3, "ORG"]]}', "'北京队' overlap"),
     ],
 )

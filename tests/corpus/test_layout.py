@@ -126,3 +126,12 @@ def test_word_lists_named_by_criterion(tmp_path):
         "msr": tmp_path / "msr.txt",
         "pku": tmp_path / "PKU.txt.xz",
     }
+
+
+@pytest.mark.parametrize("name", ["train.json", "train.csv"])
+def test_json_and_csv_count_only_where_nothing_else_does(tmp_path, name):
+    (tmp_path / name).touch()
+    assert [c.files["train"].name for c in find_corpora(tmp_path).values()] == [name]
+    (tmp_path / "train.txt").touch()
+    with pytest.warns(UserWarning, match=f"skipping .*{name}"):
+        assert [c.files["train"].name for c in find_corpora(tmp_path).values()] == ["train.txt"]

@@ -17,7 +17,13 @@ ALL_TYPES = "all"
 _SAMPLE_LINES = 200
 _EXAMPLE = '{"text": "他在北京", "entities": [[2, 4, "LOC"]]}'
 _JSON = re.compile(r'\s*(\[\s*)?(\{\s*"|"text"\s*:)')
-_SPAN_KEYS = ("start", "start_offset"), ("end", "end_offset"), ("type", "label")
+_LIST_KEYS = "entities", "ents", "spans", "label", "labels"
+_NAME_KEYS = "text", "entity", "word", "name", "mention"
+_SPAN_KEYS = (
+    ("start", "start_offset", "start_idx"),
+    ("end", "end_offset", "end_idx"),
+    ("type", "label", "labels"),
+)
 # The token is the first column, which a space's row may lack. The tag is the last that holds one.
 _ROW = re.compile(
     r"""(?: \s*"(?P<quoted>(?:[^"]|"")+)"[\s,;|] | \s*(?P<bare>[^\s,;|]+|\S)[,;|]
@@ -26,7 +32,10 @@ _ROW = re.compile(
         "?(?:O|(?P<place>[BIMESLU])[-_](?P<type>[^\s,;|"]+))"?(?:[\s,;|].*)?""",
     re.IGNORECASE | re.VERBOSE,
 )
-_ROW_NUMBER = re.compile(r"^\d+[\s,;|](?=.+[\s,;|]\S)")
+_ROW_ID = re.compile(r"^[A-Za-z_#:.-]*[0-9][A-Za-z0-9_#:.-]*[\s,;|](?=.+[\s,;|]\S)")
+# Weibo NER gives each character its place in its word.
+_PLACE_IN_WORD = re.compile(r"(?<=^\S)[0-9]+(?=\s)")
+_SEVERAL_TAGS = re.compile(r"(?:[\s\x02,;|](?:O|[BIMESLU][-_][^\s\x02,;|]+)){3}\s*$")
 # A spreadsheet saves an empty row as its separators.
 _NO_ROW = re.compile(r'[\s,;|]*|""(?:[\s,;|]"")*|-DOCSTART-.*|# \w+ = .*')
 _HEADER = re.compile(r".+[\s,;|]\W*(tag|label|ner|bio|entity|标签|标注|標籤).*", re.IGNORECASE)
@@ -110,7 +119,7 @@ def _from_json(lines: Sequence[str]) -> Iterator[EntityLine]:
             raise LineError(number, "this is JSON, not JSON Lines: write one record on each line")
         try:
             record = _lowered(json.loads(line))
-            text, listed = record["text"], _first(record, "entities", "spans", "label", "labels")
+            text, listed = _first(record, "text", "data"), _first(record, *_LIST_KEYS)
             if isinstance(listed, dict):
                 listed = _unfolded(listed)
             if not isinstance(text, str) or not isinstance(listed, list):
@@ -139,14 +148,16 @@ def _unfolded(held: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _span(item: Any, text: str, number: int) -> Span:
-    """From a list, or from an object as cijie, spaCy and doccano write it."""
+    """From a list, or from an object as cijie, spaCy, doccano and Label Studio write it."""
     name = None
     if isinstance(item, dict):
         fields = _lowered(item)
-        name, item = fields.get("text"), [_first(fields, *keys) for keys in _SPAN_KEYS]
+        name, item = _first(fields, *_NAME_KEYS), [_first(fields, *keys) for keys in _SPAN_KEYS]
     start, end, kind = item
+    (kind,) = kind if isinstance(kind, list) else [kind]
     if type(start) is not int or type(end) is not int or not kind.strip():
         raise TypeError
+    end += name != text[start:end] and name == text[start : end + 1]  # It was the last character's.
     covered = text[start:end]
     if not 0 <= start < end <= len(text) or name not in (None, covered) or covered.isspace():
         raise LineError(
@@ -170,12 +181,16 @@ def _first(record: dict[str, Any], *keys: str) -> Any:
 def _from_columns(lines: Sequence[str]) -> Iterator[EntityLine]:
     rows: list[tuple[str, str, str]] = []
     has_begun = False
-    if all(_ROW_NUMBER.match(line) for line in lines[1:] if not _NO_ROW.fullmatch(line)):
-        lines = [_ROW_NUMBER.sub("", line, count=1) for line in lines]
+    for extra in (_ROW_ID, _ROW_ID, _ROW_ID, _PLACE_IN_WORD):
+        if all(extra.search(line) for line in lines[1:] if not _NO_ROW.fullmatch(line)):
+            lines = [extra.sub("", line, count=1) for line in lines]
     for number, line in enumerate([*lines, ""], 1):
         if _NO_ROW.fullmatch(line):
             yield _joined(rows)
             rows = []
+        elif not has_begun and _SEVERAL_TAGS.search(line):
+            cause = "has several tags: write each character on a line of its own, with its tag"
+            raise LineError(number, f"{quote(line)} {cause}")
         elif row := _ROW.fullmatch(line):
             token = row["bare"] or row["spaced"] or (row["quoted"] or " ").replace('""', '"')
             rows.append((token, (row["place"] or "O").upper(), row["type"]))

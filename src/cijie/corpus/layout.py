@@ -154,8 +154,11 @@ def _named_files(root: Path) -> Iterator[tuple[str, _File]]:
 def _corpus_files(folder: Path) -> list[_File]:
     files = []
     misnamed = []
-    for path in files_of(folder):
-        name = uncompressed_name(path)
+    names = {path: uncompressed_name(path) for path in files_of(folder)}
+    # Beside a corpus, train.json or train.csv is something else.
+    if not any(map(_FILE_NAME.fullmatch, names.values())):
+        names = {path: re.sub(r"\.(json|csv)$", "", name) for path, name in names.items()}
+    for path, name in names.items():
         if _NOT_SEGMENTED.fullmatch(name):
             continue
         if match := _FILE_NAME.fullmatch(name):
