@@ -55,7 +55,7 @@ def test_a_build_of_open_alone_holds_no_research_weights(tmp_path, url):
     environment = os.environ | {"CIJIE_MODELS": "open", "CFLAGS": "-O0"}
     subprocess.run([*PIP, "wheel", *OFFLINE, "-w", tmp_path, url], env=environment, check=True)
     (wheel,) = tmp_path.glob("cijie-*+open-*.whl")
-    assert wheel.stat().st_size < 15e6
+    assert wheel.stat().st_size < 15e6 + 6e6  # The second is for the entity model.
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
         (metadata,) = (archive.read(name) for name in names if name.endswith("/METADATA"))
