@@ -157,6 +157,14 @@ def test_rescoring_exports_the_same_weights_with_other_settings(own_corpora, tin
         train(own_corpora, tmp_path / "third", "window", rescore=True)
 
 
+def test_rescoring_keeps_the_models_own_helper(own_corpora, tiny_helped_bert, tmp_path):
+    settings = *tiny_paper(tiny_helped_bert), "export.weight_bits=4"
+    again = train(own_corpora, tmp_path / "again", "paper", *settings, rescore=True)
+    before, after = (read_model(folder).config for folder in (tiny_helped_bert, again))
+    assert before["weights_crc32"] == after["weights_crc32"]
+    assert "This run trained nothing" in (again / "README.md").read_text("utf-8")
+
+
 def test_an_epoch_draws_each_corpus_by_its_own_quota(own_corpora, tiny_encoder):
     quotas = "bert.units_per_criterion=300", "bert.units_of.fine=900"
     once = "optimizer.epochs=1", "optimizer.min_steps=1"

@@ -1,5 +1,6 @@
 """What `cijie train` does with its arguments."""
 
+import json
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,8 +9,8 @@ from typing import Any
 
 from cijie.corpus import read_sentences
 from cijie.errors import CijieError
-from cijie.models.store import find_model, read_config
-from cijie.training.recipe import Recipe, load_recipe, to_toml
+from cijie.models.store import find_model, is_model, read_config
+from cijie.training.recipe import BertRecipe, Recipe, load_recipe, to_toml
 from cijie.training.run import describe_data, train_model
 from cijie.training.sources import Sources
 from cijie.training.task import Architecture
@@ -53,14 +54,25 @@ def train(
             raise CijieError("name a --recipe to train a new model, or a model to go on --from")
         recipe = _recipe_to_go_on(start, sources_for(load_recipe("mend", start=start)))
     settings = load_recipe(recipe, overrides, start=start)
+    if rescore:
+        settings = load_recipe(recipe, [*_own_helper(settings), *overrides], start=start)
     architecture = architecture_for(settings, sources_for(settings))
-    if rescore and list(architecture.sources.models)[:1] != ["bert.encoder"]:
-        raise CijieError("--rescore needs a recipe whose bert.encoder is a cijie model")
+    architecture.is_rescored = rescore
     if dry_run or out is None:
         # As comments, so that the output is a recipe.
         print(f"{to_toml(settings)}\n\n{textwrap.indent(describe_data(architecture), '# ')}")
-    elif outcome := train_model(architecture, out, rescore):
+    elif outcome := train_model(architecture, out):
         print(f"Wrote the model to {out}. {architecture.summary(out, outcome.dev)}".rstrip())
+
+
+def _own_helper(recipe: Recipe) -> list[str]:
+    """A model that is written again keeps the helper that its BERT was trained with."""
+    encoder = recipe.bert.encoder if isinstance(recipe, BertRecipe) else ""
+    bert = read_config(find_model(encoder)).get("bert") if encoder and is_model(encoder) else None
+    if not bert or recipe.start.model:
+        raise CijieError(f"--rescore needs a cijie BERT model as bert.encoder, not {encoder!r}")
+    helper = encoder if bert.get("has_helper") else ""
+    return [f"bert.helper={json.dumps(helper, ensure_ascii=False)}"]
 
 
 def _recipe_to_go_on(start: str, sources: Sources) -> str:

@@ -28,20 +28,18 @@ def describe_data(architecture: Architecture[Any]) -> str:
     return "\n\n".join([*architecture.read(), *architecture.sources.notes])
 
 
-def train_model(
-    architecture: Architecture[Any], out: Path, rescore: bool = False
-) -> Outcome | None:
+def train_model(architecture: Architecture[Any], out: Path) -> Outcome | None:
     """Write the model folder. Of several processes, only the main one gets the outcome."""
     data = describe_data(architecture)
     accelerator = make_accelerator(architecture.recipe)
     accelerator.print(data, flush=True)
-    outcome = _train(architecture, data, out, accelerator, rescore)
+    outcome = _train(architecture, data, out, accelerator)
     accelerator.end_training()
     return outcome
 
 
 def _train(
-    architecture: Architecture[Any], data: str, out: Path, accelerator: Accelerator, rescore: bool
+    architecture: Architecture[Any], data: str, out: Path, accelerator: Accelerator
 ) -> Outcome | None:
     recipe, sources, work = architecture.recipe, architecture.sources, out / WORK_FOLDER
     checkpoint = work / "checkpoint.safetensors"
@@ -51,13 +49,13 @@ def _train(
         **{f"the weights of {setting}": crc for setting, crc in sources.models.items()},
         **recipe.shaping_settings(),
     }
-    if checkpoint.exists() and not rescore:
+    if checkpoint.exists() and not architecture.is_rescored:
         check_resumable(checkpoint, identity)
     elif taken := [n for n in (CONFIG_FILE, WEIGHTS_FILE, CARD_FILE) if (out / n).exists()]:
         raise CijieError(f"training would overwrite {out / taken[0]}: choose another --out")
     work.mkdir(parents=True, exist_ok=True)
     for name, part in architecture.parts().items():
-        _train(part, data, work / name, accelerator, rescore)
+        _train(part, data, work / name, accelerator)
         accelerator.wait_for_everyone()
     torch.manual_seed(recipe.seed)
     # The main process fills the caches (the encoder, the teacher's labels) for the others.
@@ -83,7 +81,7 @@ def _train(
             return architecture.score(Path(folder), "dev", accelerator.device)
 
     progress = Progress()
-    if task.batches and not rescore:
+    if task.batches and not architecture.is_rescored:
         progress = run_loop(
             task, recipe, accelerator, checkpoint, identity, lambda: headline(score_dev())
         )

@@ -43,6 +43,8 @@ class Task(ABC):
 
 
 class Architecture(ABC, Generic[AnyRecipe]):
+    is_rescored = False
+    """Whether the run only writes and scores a model that is already trained."""
     about: ClassVar[str]
     """The card's first line."""
     measure: ClassVar[str]

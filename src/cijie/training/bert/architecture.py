@@ -57,7 +57,12 @@ class BertArchitecture(SegmenterArchitecture[BertRecipe]):
                 "This run read no corpus's word list. If its helper did, dev's words were "
                 "not hidden."
             ]
-        if is_model(settings.encoder):
+        if self.is_rescored:
+            sections["Data"].append(
+                f"This run trained nothing: it wrote the weights of `{settings.encoder}` again, "
+                "with the `export` settings below. That model's card has their training."
+            )
+        elif is_model(settings.encoder):
             sections["Data"].append(
                 f"This is a later stage: it went on from the weights of `{settings.encoder}`, "
                 "whose training the steps and settings below leave out."
@@ -72,6 +77,8 @@ def _departures(recipe: BertRecipe) -> list[str]:
         return {name: value for name, value in settings.items() if "." in name}
 
     paper, own = flat(load_recipe("paper")), flat(recipe)
+    if not recipe.bert.n_layers:  # All that the encoder has.
+        del own["bert.n_layers"]
     changed = [name for name in own if own[name] != paper.get(name)]
     rows = [(f"`{name}`", str(paper.get(name, "")) or "none", str(own[name])) for name in changed]
     if not rows:
