@@ -10,7 +10,7 @@ enum { N_FOLDS = 0x10000 };
 static const uint16_t NUMERALS[] = {0x4E00, 0x4E8C, 0x4E24, 0x4E09, 0x56DB, 0x4E94, 0x516D, 0x4E03,
                                     0x516B, 0x4E5D, 0x5341, 0x767E, 0x5343, 0x4E07, 0x51E0, 0};
 /* Without net, io and dev, which end names such as ASP.NET. */
-static const char TOP_DOMAINS[] = " com org edu gov cn tw hk mo sg jp uk ";
+const char LINK_DOMAINS[] = " com org edu gov cn tw hk mo sg jp uk ";
 const char ENGLISH_FUNCTION_WORDS[] =
     " a about after again all also am an and any are aren as at be because been before being between both"
     " but by can cannot could couldn did didn do does doesn don each either every for from had has have he"
@@ -107,7 +107,7 @@ static uint8_t class_of_latin(const Ranker *ranker, Text text, Span span) {
     }
     const char *dot = strchr(word, '.'), *top = dot ? strrchr(word, '.') + 1 : NULL;
     if (strchr(word, '@') || strstr(word, "://") || !strncmp(word, "www.", 4) ||
-        (dot && (strchr(dot, '/') || is_one_of(top, strlen(top), TOP_DOMAINS))))
+        (dot && (strchr(dot, '/') || is_one_of(top, strlen(top), LINK_DOMAINS))))
         return MARK_CLASS;
     /* IT, WHO and the I of a type are names. */
     const uint32_t second = span.start + 1 < text.length ? text.points[span.start + 1] : 0;

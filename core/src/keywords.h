@@ -4,7 +4,7 @@
 #include "store.h"
 
 /* In lower case, with a space on each side. */
-extern const char ENGLISH_FUNCTION_WORDS[];
+extern const char ENGLISH_FUNCTION_WORDS[], LINK_DOMAINS[];
 
 typedef struct {
     const uint32_t *keys;

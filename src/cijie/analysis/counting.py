@@ -12,7 +12,7 @@ from cijie.analysis.markup import without_markup
 from cijie.analysis.names import entity_finder
 from cijie.dictionaries.reading import StopWords, as_stop_words
 from cijie.errors import CijieError
-from cijie.native._core import ENGLISH_FUNCTION_WORDS
+from cijie.native._core import ENGLISH_FUNCTION_WORDS, LINK_DOMAINS
 from cijie.segmenter import Segmenter
 from cijie.text.several import check_several
 
@@ -26,7 +26,7 @@ _FUNCTION_UPOS = "adp adv aux cconj det intj num part pron punct sconj sym"
 # Neither set has a tag for the verbs of being and having, which would top every count.
 _FUNCTION_VERBS = frozenset(["是", "有", "没有", "沒有"])
 _ENGLISH_FUNCTION_WORDS = frozenset(ENGLISH_FUNCTION_WORDS.split())
-_LINK = r"://|\w@\w|\Awww\.|\..*/|\.(com|org|edu|gov|cn|tw|hk|mo|sg|jp|uk)\Z"
+_LINK = rf"://|\w@\w|\Awww\.|\..*/|\.({'|'.join(LINK_DOMAINS.split())})\Z"
 _LINK_OR_DATE = re.compile(rf"{_LINK}|\A\d+[年月日号號点點时時分秒]\Z", re.IGNORECASE)
 
 _Key = str | tuple[str, str]

@@ -14,6 +14,7 @@ INSTRUCTIONS: tuple[str, ...]
 FORMAT: str
 UNICODE_VERSION: str
 ENGLISH_FUNCTION_WORDS: str
+LINK_DOMAINS: str
 
 def __getattr__(name: str) -> int:
     """The constants of core/src/constants.h."""

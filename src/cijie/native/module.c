@@ -87,6 +87,7 @@ static int fill(PyObject *module) {
         if (PyModule_AddIntConstant(module, constants[i].name, constants[i].value)) return -1;
     return PyModule_AddStringMacro(module, FORMAT) || PyModule_AddStringMacro(module, UNICODE_VERSION) ||
            PyModule_AddStringMacro(module, ENGLISH_FUNCTION_WORDS) ||
+           PyModule_AddStringMacro(module, LINK_DOMAINS) ||
            PyModule_AddFunctions(module, term_functions) || PyModule_AddFunctions(module, unit_functions) ||
            PyModule_AddFunctions(module, tag_functions) || PyModule_AddFunctions(module, writing_functions) ||
            add_instructions(module) || prepare_results() || prepare_entries() || prepare_terms();
